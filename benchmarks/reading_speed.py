@@ -1,0 +1,65 @@
+"""Time the reader beside its peers and beside bzip2 alone, on one core, and the command's start-up."""
+
+import gc
+import statistics
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import sc2reader
+from corpus import PRO, replays
+from spawningtool.parser import parse_replay
+
+import mimicraft
+from mimicraft.readers.sc2.archive import Archive
+
+TURNS = 4
+READERS = {
+    "mimicraft": mimicraft.read_replay,
+    "unpacking alone": lambda path: Archive(path.read_bytes()).read("replay.tracker.events"),
+    "sc2reader, level 3": lambda path: sc2reader.load_replay(str(path), load_level=3),
+    "spawningtool": lambda path: parse_replay(str(path)),
+}
+
+
+def seconds(action, *args, **kwargs):
+    start = time.perf_counter()
+    action(*args, **kwargs)
+    return time.perf_counter() - start
+
+
+def compare_readers(paths):
+    for read in READERS.values():
+        read(paths[0])
+    means = dict.fromkeys(READERS, 0.0)
+    # Taking turns spreads the machine's noise evenly; collecting first makes each pay for its own garbage.
+    for turn in range(TURNS):
+        for name, read in READERS.items():
+            gc.collect()
+            means[name] += sum(seconds(read, path) for path in paths[turn::TURNS]) / len(paths)
+    for name, mean in means.items():
+        print(f"{name:20} {mean * 1000:7.1f} ms a replay  {mean / means['mimicraft']:6.2f} x ours")
+
+
+def compare_start_up(paths):
+    command = str(Path(sys.executable).with_name("mimicraft"))
+    by_size = sorted(paths, key=lambda path: path.stat().st_size)
+    runs = {
+        "import numpy": [sys.executable, "-c", "import numpy"],
+        "--help": [command, "--help"],
+        "show, median file": [command, "show", by_size[len(by_size) // 2]],
+        "show, largest file": [command, "show", by_size[-1]],
+    }
+    taken = [
+        [seconds(subprocess.run, run, check=True, capture_output=True) for run in runs.values()]
+        for _ in range(15)
+    ]
+    medians = [statistics.median(column) for column in zip(*taken, strict=True)]
+    for name, median in zip(runs, medians, strict=True):
+        print(f"{name:20} {median * 1000:7.0f} ms  {median / medians[0]:6.2f} x import numpy")
+
+
+if __name__ == "__main__":
+    compare_readers(replays(PRO)[::7])
+    compare_start_up(replays(PRO))

@@ -1,0 +1,47 @@
+"""Learn what to produce and what the enemy is opening with from real-time strategy replays."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from mimicraft.errors import InputError as InputError
+    from mimicraft.models.advice import advise as advise
+    from mimicraft.models.evaluation import evaluate as evaluate
+    from mimicraft.models.learning import learn as learn
+    from mimicraft.models.model import Model as Model
+    from mimicraft.readers.batch import ingest as ingest
+    from mimicraft.readers.batch import read_games as read_games
+    from mimicraft.readers.files import read_replay as read_replay
+    from mimicraft.records.game import Game as Game
+    from mimicraft.records.game import Order as Order
+    from mimicraft.records.game import Player as Player
+    from mimicraft.records.game import Score as Score
+    from mimicraft.records.game import Sighting as Sighting
+    from mimicraft.records.sides import state_table as state_table
+    from mimicraft.records.state import State as State
+
+# Loaded on first use: the command starts quickly, and a bot needs none of what training does.
+_HOMES = {
+    "errors": ["InputError"],
+    "models.advice": ["advise"],
+    "models.evaluation": ["evaluate"],
+    "models.learning": ["learn"],
+    "models.model": ["Model"],
+    "readers.batch": ["ingest", "read_games"],
+    "readers.files": ["read_replay"],
+    "records.game": ["Game", "Order", "Player", "Score", "Sighting"],
+    "records.sides": ["state_table"],
+    "records.state": ["State"],
+}
+
+if not TYPE_CHECKING:
+    __all__ = [name for names in _HOMES.values() for name in names]
+
+    def __getattr__(name: str) -> Any:
+        for home, names in _HOMES.items():
+            if name in names:
+                return getattr(import_module(f"mimicraft.{home}"), name)
+        raise AttributeError(f"module 'mimicraft' has no attribute {name!r}")
+
+    def __dir__() -> list[str]:
+        return __all__

@@ -1,0 +1,3 @@
+from mimicraft.cli import main
+
+main()

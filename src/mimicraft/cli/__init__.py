@@ -1,0 +1,32 @@
+"""The `mimicraft` command. Each command imports what it needs when it runs, so that the rest cost nothing."""
+
+import io
+import sys
+
+import typer
+
+from mimicraft.cli import models, replays
+from mimicraft.errors import InputError
+
+app = typer.Typer(
+    help="Learn from real-time strategy replays what to produce and what the enemy is opening with.",
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
+)
+for command in (replays.show, replays.ingest, models.learn, models.advise, models.evaluate):
+    app.command()(command)
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")  # a Korean name must not stop a Western console
+    try:
+        app(prog_name="mimicraft")
+    except (InputError, OSError) as error:
+        from mimicraft.cli.output import printable
+
+        sys.exit(f"Error: {printable(error)}")

@@ -1,0 +1,23 @@
+"""Arguments and options that several commands share."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+Paths = Annotated[list[Path], Argument(metavar="PATH...", help="Replays, folders, zips and stores.")]
+Replay = Annotated[Path, Argument(metavar="REPLAY", help="A replay file.")]
+ModelName = Annotated[str, Argument(metavar="MODEL", help="A file that `learn` wrote.")]
+Matchup = Annotated[str, Option("--matchup", "-m", metavar="TvP", help="Your race, v, the enemy's race.")]
+Json = Annotated[bool, Option("--json", help="Print one JSON value.")]
+Seed = Annotated[int, Option(min=0, help="The same seed gives the same result.")]
+Jobs = Annotated[int | None, Option("--jobs", "-j", min=1, help="Processes.  [default: up to one a core]")]
+
+PlayerName = Annotated[str | None, Option("--player", metavar="NAME", help="Only this player's side.")]
+Winners = Annotated[bool, Option("--winners", help="Only sides that won.")]
+MinRating = Annotated[int | None, Option(metavar="MMR", help="Only sides rated at least this.")]
+Patch = Annotated[str | None, Option(metavar="5.0.14", help="Only this patch, or all that start like it.")]
+Since = Annotated[str | None, Option(metavar="YYYY-MM-DD", help="Only games from this day on.")]
+Until = Annotated[str | None, Option(metavar="YYYY-MM-DD", help="Only games up to this day.")]
+Workers = Annotated[int | None, Option(min=1, help="Starting workers.  [default: the commonest]")]
+Computers = Annotated[bool, Option("--computers", help="Also sides played by the built-in AI.")]

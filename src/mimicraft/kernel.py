@@ -1,0 +1,39 @@
+"""Hot loops, compiled by Numba on first use and cached on disk."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from functools import cache, wraps
+from typing import ParamSpec, TypeVar
+
+P = ParamSpec("P")
+R = TypeVar("R")
+
+_interpreted = ContextVar("interpreted", default=False)
+
+
+def kernel(function: Callable[P, R]) -> Callable[P, R]:
+    """Compile `function` when it is first called, so that importing its module does not load Numba."""
+
+    @cache
+    def compiled() -> Callable[P, R]:
+        import numba
+
+        jitted: Callable[P, R] = numba.njit(cache=True, nogil=True, boundscheck=True)(function)
+        return jitted
+
+    @wraps(function)
+    def run(*args: P.args, **kwargs: P.kwargs) -> R:
+        return (function if _interpreted.get() else compiled())(*args, **kwargs)
+
+    return run
+
+
+@contextmanager
+def interpreted(wanted: bool = True) -> Iterator[None]:
+    """Run kernels as plain Python: for a single replay, that is quicker than loading Numba."""
+    token = _interpreted.set(wanted)
+    try:
+        yield
+    finally:
+        _interpreted.reset(token)

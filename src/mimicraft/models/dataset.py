@@ -1,0 +1,69 @@
+"""From paths to the sides to work on, with an account of all that was set aside."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from hashlib import blake2b
+from typing import Any
+
+from mimicraft.errors import InputError
+from mimicraft.parallel import Progress, no_progress
+from mimicraft.readers.batch import Paths, Skipped, read_games
+from mimicraft.records import Game
+from mimicraft.records.sides import Selection, Side, other_start, usual_start
+from mimicraft.rules import Rules, shipped_rules
+
+
+@dataclass(frozen=True)
+class Dataset:
+    sides: list[Side]
+    set_aside: dict[str, int]  # games, by reason
+    skipped: list[Skipped]
+    duplicates: int
+
+    @property
+    def rules(self) -> Rules:
+        """Those of the commonest patch."""
+        return shipped_rules(*Counter((s.game.game, s.game.rules) for s in self.sides).most_common(1)[0][0])
+
+    def account(self) -> dict[str, Any]:
+        skipped = [entry._asdict() for entry in self.skipped]
+        return {"set_aside": self.set_aside, "duplicates": self.duplicates, "skipped": skipped}
+
+
+def gather(
+    paths: Paths, selection: Selection, jobs: int | None = None, progress: Progress = no_progress
+) -> Dataset:
+    """Games with different numbers of starting workers are never mixed."""
+    reasons: dict[str, str | None] = {}
+
+    def wanted(game: Game) -> bool:
+        reasons[game.id] = selection.reason(game)
+        return reasons[game.id] is None
+
+    games, tally = read_games(paths, wanted, jobs=jobs, progress=progress)
+    games = [game for game in games if reasons[game.id] is None]  # a longer copy may have been set aside
+    workers = usual_start(games)
+    reasons |= {game.id: other_start(game.workers, workers) for game in games if game.workers != workers}
+    set_aside = dict(Counter(filter(None, reasons.values())).most_common())
+    sides = [side for game in games if game.workers == workers for side in selection.sides(game)]
+    if not sides:
+        causes = [f"{count} set aside ({reason})" for reason, count in set_aside.items()]
+        causes += [
+            f"{len(tally.skipped)} unreadable, such as {path}: {reason}" for path, reason in tally.skipped[:1]
+        ]
+        raise InputError(
+            f"no {selection.matchup} games to use: {'; '.join(causes) or 'no replays were found'}"
+        )
+    return Dataset(sides, set_aside, tally.skipped, tally.duplicates)
+
+
+def game_ids(sides: Sequence[Side]) -> list[str]:
+    return list(dict.fromkeys(side.game.id for side in sides))
+
+
+def split(sides: Sequence[Side], share: float, seed: int) -> tuple[list[Side], list[Side]]:
+    """(the rest, `share` of the games). Both sides of a mirror match-up stay together."""
+    ids = sorted(game_ids(sides), key=lambda game: blake2b(f"{seed} {game}".encode()).digest())
+    held = set(ids[: min(round(share * len(ids)), len(ids) - 1)])
+    return [s for s in sides if s.game.id not in held], [s for s in sides if s.game.id in held]

@@ -1,0 +1,49 @@
+"""Run independent tasks on several cores, with results in the order given."""
+
+import os
+import threading
+import time
+from collections.abc import Callable, Iterator, Sequence
+from typing import TypeVar
+
+from mimicraft.errors import InputError
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+Progress = Callable[[str, int, int], None]  # what is being done, how much of it is, and of how much
+
+
+def no_progress(_what: str, _done: int, _total: int) -> None:
+    pass
+
+
+def run_all(
+    task: Callable[[T], R], inputs: Sequence[T], jobs: int | None, per_worker: int = 1
+) -> Iterator[R]:
+    """`jobs=None` uses a core for every `per_worker` inputs, since a worker takes a moment to start."""
+    if jobs is not None and jobs < 1:
+        raise InputError(f"jobs must be at least 1, not {jobs}")
+    if jobs == 1 or len(inputs) < (2 if jobs else 2 * per_worker):
+        yield from map(task, inputs)
+        return
+    # joblib's workers start afresh on every system, and a script needs no `__main__` guard for them.
+    from joblib import Parallel, cpu_count, delayed
+
+    workers = min(jobs, len(inputs)) if jobs else min(cpu_count(), len(inputs) // per_worker)
+    pool = Parallel(workers, return_as="generator", initializer=_die_with, initargs=(os.getpid(),))
+    yield from pool(map(delayed(task), inputs))
+
+
+def _die_with(parent: int) -> None:
+    """A killed parent cannot stop its workers, so they watch it."""
+
+    def watch(first: int) -> None:
+        while os.getppid() == first:
+            time.sleep(0.5)
+        os._exit(1)
+
+    # On Windows a launcher stands between the two, and the parent's id never changes.
+    threading.Thread(
+        target=watch, args=(parent if os.name == "posix" else os.getppid(),), daemon=True
+    ).start()

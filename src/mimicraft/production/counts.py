@@ -1,0 +1,84 @@
+"""Gemine's model: for each production variable, a network that predicts it from the rest of the state."""
+
+from dataclasses import dataclass
+from typing import ClassVar, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mimicraft.production.learner import Arrays
+from mimicraft.records.state import State
+from mimicraft.rules.tree import Floats, Mask
+
+HIDDEN = 15
+
+Weights = NDArray[np.floating]
+
+
+@dataclass(frozen=True)
+class Networks:
+    """All the networks side by side. A network's weights on its own variable are zero."""
+
+    hidden: Weights  # (inputs, networks, HIDDEN)
+    hidden_bias: Weights  # (networks, HIDDEN)
+    output: Weights  # (networks, HIDDEN)
+    output_bias: Weights  # (networks,)
+
+    def activations(self, inputs: Weights) -> Weights:
+        summed = inputs @ self.hidden.reshape(len(self.hidden), -1)
+        summed += self.hidden_bias.reshape(-1)
+        return np.tanh(summed, out=summed).reshape(len(inputs), *self.output.shape)
+
+    def outputs(self, activations: Weights) -> Weights:
+        result: Weights = np.einsum("snh,nh->sn", activations, self.output) + self.output_bias
+        return result
+
+
+@dataclass(frozen=True)
+class Counts:
+    name: ClassVar[str] = "counts"
+    agreement: ClassVar[int] = 2
+
+    columns: NDArray[np.intp]  # the entries of the state vector that varied; production variables come first
+    low: Floats
+    high: Floats
+    networks: Networks
+
+    @property
+    def variables(self) -> NDArray[np.intp]:
+        return self.columns[: len(self.networks.output)]
+
+    def scale(self, vectors: Floats) -> Weights:
+        """Onto [-1, 1], as the states that it learned from were."""
+        return (2 * (vectors[:, self.columns] - self.low) / (self.high - self.low) - 1).astype(np.float32)
+
+    def predict(self, vectors: Floats) -> Floats:
+        """(states, variables): the count of each that would fit the rest of the state."""
+        scaled = self.networks.outputs(self.networks.activations(self.scale(vectors)))
+        count = len(self.variables)
+        return (scaled + 1) / 2 * (self.high - self.low)[:count] + self.low[:count]
+
+    def features(self, state: State) -> Floats:
+        return np.concatenate([state.vector(), state.coming()])
+
+    def rank(self, features: Floats, items: int) -> Floats:
+        """How far each item falls short of its prediction."""
+        short = np.full((len(features), items), -np.inf)
+        short[:, self.variables] = self.predict(features) - features[:, self.variables]
+        return np.where(features[:, -items:] > 0, short, -np.inf)
+
+    def policy(self, rng: np.random.Generator) -> Self:
+        return self
+
+    def wanted(self, state: State) -> Mask:
+        wanted = np.zeros(len(state.made), bool)
+        wanted[self.variables] = self.predict(state.vector()[None])[0] >= state.made[self.variables] + 0.5
+        return wanted
+
+    def arrays(self) -> Arrays:
+        return {"columns": self.columns, "low": self.low, "high": self.high, **vars(self.networks)}
+
+    @classmethod
+    def from_arrays(cls, arrays: Arrays) -> Self:
+        networks = Networks(*(arrays[name] for name in Networks.__dataclass_fields__))
+        return cls(arrays["columns"], arrays["low"], arrays["high"], networks)

@@ -1,0 +1,129 @@
+"""Fit the `counts` networks: all at once with Adam, or one by one with the thesis's Levenberg-Marquardt."""
+
+from collections.abc import Sequence
+from itertools import islice
+
+import numpy as np
+
+from mimicraft.errors import InputError, unknown_name
+from mimicraft.parallel import Progress, no_progress
+from mimicraft.production.counts import HIDDEN, Counts, Networks, Weights
+from mimicraft.production.optimisers import Adam, batches, levenberg_marquardt
+from mimicraft.rules.tree import Floats
+
+OPTIMISERS = ("adam", "lm")
+BATCH, EPOCHS, STEPS, RATE, DECAY = 128, 8, (600, 20_000), 0.01, 0.03
+LM_STEPS, LM_PATIENCE, LM_CHUNK = 100, 6, 4096
+
+
+def fit_counts(
+    games: Sequence[Floats],
+    items: int,
+    rng: np.random.Generator,
+    optimiser: str = "adam",
+    progress: Progress = no_progress,
+) -> Counts:
+    """`games` holds each game's state vectors, whose first `items` entries are the production variables."""
+    if optimiser not in OPTIMISERS:
+        raise unknown_name("optimiser", optimiser, OPTIMISERS)
+    low = np.min([states.min(axis=0) for states in games], axis=0)
+    high = np.max([states.max(axis=0) for states in games], axis=0)
+    columns = np.flatnonzero(high > low)
+    variables = int((columns < items).sum())
+    if not variables:
+        raise InputError("nothing was produced in these games")
+    model = Counts(columns, low[columns], high[columns], _untrained(len(columns), variables, rng))
+    scaled = [model.scale(states) for states in games]
+    if optimiser == "adam":
+        _adam(model.networks, np.concatenate(scaled), rng, progress)
+    else:
+        order = rng.permutation(len(scaled))
+        stop = max(len(order) // 7, 1)  # games that only say when to stop
+        train, check = (
+            np.concatenate([scaled[i] for i in part])
+            for part in (order[stop:] if len(order) > 1 else order, order[:stop])
+        )
+        for variable in range(variables):
+            _fit_one(model.networks, variable, train, check)
+            progress("Training", variable + 1, variables)
+    return model
+
+
+def _untrained(inputs: int, variables: int, rng: np.random.Generator) -> Networks:
+    hidden = rng.normal(0, inputs**-0.5, (inputs, variables, HIDDEN)).astype(np.float32)
+    hidden[range(variables), range(variables)] = 0
+    output = rng.normal(0, 0.1, (variables, HIDDEN)).astype(np.float32)
+    return Networks(hidden, np.zeros_like(output), output, np.zeros(variables, np.float32))
+
+
+def _adam(networks: Networks, states: Weights, rng: np.random.Generator, progress: Progress) -> None:
+    # Most inputs sit near -1. Centred, they train several times as fast; the shift ends up in the biases.
+    centre = states.mean(axis=0)
+    states -= centre
+    own = np.arange(len(networks.output))
+    steps = int(np.clip(EPOCHS * len(states) / BATCH, *STEPS))
+    adam = Adam(list(vars(networks).values()), steps, RATE, decay=(DECAY, 0, DECAY, 0))
+    for step, rows in enumerate(batches(len(states), BATCH, steps, rng)):
+        inputs = states[rows]
+        hidden = networks.activations(inputs)
+        error = networks.outputs(hidden) - inputs[:, : len(own)]
+        by_output = np.einsum("sn,snh->nh", error, hidden)
+        # The output weights are the same for every state, so they multiply the sums, not the terms.
+        hidden *= hidden
+        np.subtract(1, hidden, out=hidden)
+        hidden *= error[:, :, None]
+        by_hidden = (inputs.T @ hidden.reshape(len(rows), -1)).reshape(networks.hidden.shape)
+        by_hidden *= networks.output
+        by_hidden[own, own] = 0
+        adam.update([by_hidden, hidden.sum(axis=0) * networks.output, by_output, error.sum(axis=0)])
+        progress("Training", step + 1, steps)
+    networks.hidden_bias[:] -= np.tensordot(centre, networks.hidden, 1)
+    networks.output_bias[:] += centre[own]
+
+
+class SingleNetwork:
+    """One network's least-squares problem. Its weights are flat: hidden, their biases, output, its bias."""
+
+    def __init__(self, inputs: Weights, targets: Weights) -> None:
+        self._inputs = np.column_stack([inputs, np.ones(len(inputs), inputs.dtype)])
+        self._targets = targets
+
+    def _forward(self, weights: Weights, rows: slice) -> tuple[Weights, Weights]:
+        hidden = np.tanh(self._inputs[rows] @ weights[: -HIDDEN - 1].reshape(-1, HIDDEN))
+        return hidden, hidden @ weights[-HIDDEN - 1 : -1] + weights[-1] - self._targets[rows]
+
+    def residuals(self, weights: Weights) -> Weights:
+        return self._forward(weights, slice(None))[1]
+
+    def error(self, weights: Weights) -> float:
+        return float(np.square(self.residuals(weights)).sum())
+
+    def normal_equations(self, weights: Weights) -> tuple[Weights, Weights]:
+        curvature, gradient = np.zeros((len(weights), len(weights))), np.zeros(len(weights))
+        weights = weights.astype(self._inputs.dtype)
+        for start in range(0, len(self._inputs), LM_CHUNK):
+            rows = slice(start, start + LM_CHUNK)
+            hidden, residuals = self._forward(weights, rows)
+            slopes = (1 - hidden**2) * weights[-HIDDEN - 1 : -1]
+            by_hidden = (self._inputs[rows, :, None] * slopes[:, None]).reshape(len(hidden), -1)
+            jacobian = np.column_stack([by_hidden, hidden, self._inputs[rows, -1]])
+            curvature += jacobian.T @ jacobian
+            gradient += residuals @ jacobian
+        return curvature, gradient
+
+
+def _fit_one(networks: Networks, variable: int, train: Weights, check: Weights) -> None:
+    others = np.arange(train.shape[1]) != variable
+    problem, held_out = (SingleNetwork(states[:, others], states[:, variable]) for states in (train, check))
+    parts = (networks.hidden[others, variable], networks.hidden_bias[variable], networks.output[variable])
+    best: Weights = np.concatenate([*(part.ravel() for part in parts), [0.0]])
+    least, best_step = held_out.error(best), 0
+    steps = levenberg_marquardt(best, problem.error, problem.normal_equations)
+    for step, weights in enumerate(islice(steps, LM_STEPS)):
+        if (error := held_out.error(weights)) < least:
+            best, least, best_step = weights, error, step
+        elif step - best_step >= LM_PATIENCE:
+            break
+    rows = best[:-1].reshape(-1, HIDDEN)
+    networks.hidden[others, variable], networks.hidden_bias[variable] = rows[:-2], rows[-2]
+    networks.output[variable], networks.output_bias[variable] = rows[-1], best[-1]

@@ -1,0 +1,43 @@
+"""Turn what a learner wants into orders that can be given: Listing A.4 of Gemine's thesis."""
+
+import numpy as np
+
+from mimicraft.production.learner import Policy
+from mimicraft.records.state import State
+
+
+class OrderManager:
+    """One for each game."""
+
+    def __init__(self, policy: Policy, items: int, rng: np.random.Generator) -> None:
+        self.policy = policy
+        # A fixed order would favour the same item in every game when money is short.
+        self._turn = rng.permutation(items)
+        self._agreed = np.zeros(items, int)
+
+    def step(self, state: State) -> list[str]:
+        """The orders to give now; call it about once a second.
+
+        They stand until the next call only. Tell the state of each that was given; the others are stale,
+        and come again only if the learner still wants them.
+        """
+        orders: list[str] = []
+        planned, waiting = state, self._turn
+        while True:
+            wanted = self.policy.wanted(planned)
+            if not wanted.any():
+                self._agreed[waiting] = 0
+                return orders
+            wanted = wanted & planned.unlocked()
+            agreed = np.where(wanted, self._agreed + 1, 0)
+            due = ((agreed >= self.policy.agreement) & planned.possible())[waiting]
+            passed = int(due.argmax()) if due.any() else len(waiting)
+            self._agreed[waiting[:passed]] = agreed[waiting[:passed]]
+            if passed == len(waiting):
+                return orders
+            # The order enters the state at once, so that the items after it are predicted in its light.
+            item, waiting = waiting[passed], waiting[passed + 1 :]
+            self._agreed[item] = 0
+            orders.append(state.tree.names[item])
+            planned = planned.copy()
+            planned.order(orders[-1])

@@ -1,0 +1,144 @@
+"""Read many games, from any mix of files, folders, zips and stores. One bad file never stops the rest."""
+
+import os
+from collections.abc import Callable, Container, Iterable, Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NamedTuple
+
+from mimicraft.errors import InputError
+from mimicraft.parallel import Progress, no_progress, run_all
+from mimicraft.readers.files import PathLike, Source, find_sources, read_source
+from mimicraft.records import Game
+from mimicraft.records.game import STORE_MARKER
+
+Paths = PathLike | Iterable[PathLike]
+
+REPLAYS_PER_WORKER = 150
+PART_GAMES = 250
+
+
+class Skipped(NamedTuple):
+    path: str
+    reason: str
+
+
+@dataclass
+class Tally:
+    """What became of the files."""
+
+    read: int = 0
+    duplicates: int = 0
+    skipped: list[Skipped] = field(default_factory=list)
+
+
+def as_paths(paths: Paths) -> list[Path]:
+    return [Path(path) for path in ([paths] if isinstance(paths, str | os.PathLike) else paths)]
+
+
+def read_games(
+    paths: Paths,
+    wanted: Callable[[Game], bool] = lambda _: True,
+    *,
+    jobs: int | None = None,
+    progress: Progress = no_progress,
+) -> tuple[list[Game], Tally]:
+    """Each wanted game once, in order of id. Of two copies of a game, the longer is kept."""
+    tally, games, lengths = Tally(), {}, dict[str, float]()
+
+    def new_and_wanted(game: Game) -> bool:
+        tally.duplicates += game.id in lengths
+        if game.seconds <= lengths.get(game.id, -1):
+            return False
+        lengths[game.id] = game.seconds
+        return wanted(game)
+
+    for _, game in _stream(as_paths(paths), tally, new_and_wanted, (), jobs, progress):
+        games[game.id] = game
+    tally.read = len(lengths)
+    return [games[game_id] for game_id in sorted(games)], tally
+
+
+def ingest(
+    paths: Paths, store: PathLike, *, jobs: int | None = None, progress: Progress = no_progress
+) -> Tally:
+    """Add to a store the games that it does not have. Whatever stops this, running it again finishes it."""
+    from mimicraft.records.store import File, Store
+
+    paths, tally = as_paths(paths), Tally()
+    _require(paths)
+    with Store.writing(Path(store)) as tables:
+        stored = tables.index()
+        known = {(file.path, file.stamp) for file in tables.files()}
+        games: dict[str, Game] = {}
+        files: list[File] = []
+
+        def flush() -> None:
+            number = tables.add(list(games.values()), files)
+            stored.update({game.id: (number, game.seconds) for game in games.values()})
+            games.clear()
+            files.clear()
+
+        for source, game in _stream(paths, tally, lambda _: True, known, jobs, progress):
+            is_new = game.id not in stored and game.id not in games
+            tally.read += is_new
+            tally.duplicates += not is_new
+            # A game that crashed and was resumed leaves two replays, of which one has the end.
+            if game.id in stored:
+                number, seconds = stored[game.id]
+                if game.seconds > seconds:
+                    tables.replace(number, game)
+                    stored[game.id] = number, game.seconds
+            elif is_new or game.seconds > games[game.id].seconds:
+                games[game.id] = game
+            if source:
+                files.append(File(*source.key(), game.id))
+            if len(games) >= PART_GAMES:
+                flush()
+        if games or files or not tables.parts():
+            flush()
+    return tally
+
+
+def _require(paths: list[Path]) -> None:
+    for path in paths:
+        if not path.exists():
+            raise InputError(f"{path}: no such file or folder")
+
+
+def _stream(
+    paths: list[Path],
+    tally: Tally,
+    wanted: Callable[[Game], bool],
+    known: Container[tuple[str, str]],
+    jobs: int | None,
+    progress: Progress,
+) -> Iterator[tuple[Source | None, Game]]:
+    _require(paths)
+    stores = [path for path in paths if (path / STORE_MARKER).exists()]
+    for path in stores:
+        from mimicraft.records.store import Store
+
+        yield from ((None, game) for game in Store(path).games(wanted))
+
+    sources = []
+    for found in find_sources(path for path in paths if path not in stores):
+        if not isinstance(found, Source):
+            tally.skipped.append(Skipped(*found))
+        elif known and found.key() in known:
+            tally.duplicates += 1
+        else:
+            sources.append(found)
+    for done, result in enumerate(run_all(_try_reading, sources, jobs, REPLAYS_PER_WORKER)):
+        progress("Reading replays", done + 1, len(sources))
+        if isinstance(result, str):
+            tally.skipped.append(Skipped(str(sources[done]), result))
+        elif wanted(result):
+            yield sources[done], result
+
+
+def _try_reading(source: Source) -> Game | str:
+    try:
+        return read_source(source)
+    except InputError as error:
+        return str(error)

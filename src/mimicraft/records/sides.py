@@ -1,0 +1,140 @@
+"""Choose the games, and the side of each, to learn from or to score on."""
+
+import datetime
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from mimicraft.errors import InputError
+from mimicraft.records.game import Game, Player
+from mimicraft.records.state import State, at_times
+from mimicraft.rules import Rules, shipped_rules
+from mimicraft.rules.tree import Floats
+
+STEP = 5.0  # seconds between the state vectors of a game
+SHORTEST_SECONDS = 120
+RACES = {"T": "Terran", "P": "Protoss", "Z": "Zerg"}
+KINDS = {
+    "team": "team game",
+    "archon": "Archon game",
+    "solo": "one player only",
+    "custom": "co-op or arcade game",
+}
+
+
+class Matchup(NamedTuple):
+    race: str
+    enemy: str
+
+    @classmethod
+    def parse(cls, text: str) -> "Matchup":
+        race, _, enemy = text.strip().upper().partition("V")
+        if race not in RACES or enemy not in RACES:
+            raise InputError(f"{text!r} is not a match-up; write your race, v, and the enemy's, as in TvP")
+        return cls(RACES[race], RACES[enemy])
+
+    def __str__(self) -> str:
+        return f"{self.race[0]}v{self.enemy[0]}"
+
+
+class Side(NamedTuple):
+    game: Game
+    player: Player
+    enemy: Player
+
+    def start(self, rules: Rules) -> State:
+        """The state before anything has happened."""
+        return State(rules, self.player.race or "", self.enemy.race or "", self.player.start)
+
+
+@dataclass(frozen=True)
+class Selection:
+    matchup: Matchup
+    player: str | None = None
+    winners: bool = False
+    min_rating: int | None = None
+    patch: str | None = None  # "5.0" takes in 5.0.14.93333
+    since: datetime.date | None = None
+    until: datetime.date | None = None
+    workers: int | None = None
+    computers: bool = False
+
+    def sides(self, game: Game) -> list[Side]:
+        return (
+            []
+            if self._against_game(game)
+            else [s for s in self._in_matchup(game) if not self._against(s.player)]
+        )
+
+    def reason(self, game: Game) -> str | None:
+        """Why a game is set aside, if it is."""
+        if reason := self._against_game(game):
+            return reason
+        reasons = [self._against(side.player) for side in self._in_matchup(game)]
+        return reasons[0] if all(reasons) else None
+
+    def _in_matchup(self, game: Game) -> Iterator[Side]:
+        for player, enemy in (game.players, game.players[::-1]):
+            if (player.race, enemy.race) == self.matchup:
+                yield Side(game, player, enemy)
+
+    def _against_game(self, game: Game) -> str | None:
+        day = datetime.date.fromisoformat(game.date[:10]) if game.date else None
+        if game.kind != "1v1":
+            return KINDS[game.kind]
+        if not any(self._in_matchup(game)):
+            return "another match-up"
+        if game.seconds < SHORTEST_SECONDS:
+            return f"shorter than {SHORTEST_SECONDS // 60} minutes"
+        if (
+            self.patch
+            and not f"{game.patch}.".startswith(f"{self.patch.rstrip('.')}.")
+            and game.rules != self.patch
+        ):
+            return "another patch"
+        if (self.since or self.until) and not (day and (self.since or day) <= day <= (self.until or day)):
+            return "outside the dates"
+        if self.workers and game.workers != self.workers:
+            return other_start(game.workers, self.workers)
+        return None
+
+    def _against(self, player: Player) -> str | None:
+        if self.player and self.player.casefold() != player.name.casefold():
+            return "another player"
+        if player.computer and not (self.computers or self.player):
+            return "played by the built-in AI"
+        if self.winners and player.result != "win":
+            return "not won"
+        if self.min_rating and (player.rating or 0) < self.min_rating:
+            return "rated too low" if player.rating else "no rating"
+        return None
+
+
+def other_start(workers: int | None, wanted: int | None) -> str:
+    return f"starts with {workers} workers, not {wanted}"
+
+
+def usual_start(games: Iterable[Game]) -> int | None:
+    """The commonest number of starting workers; of two as common, the more recent."""
+    newest_first = sorted(games, key=lambda game: game.date or "", reverse=True)
+    return next((workers for workers, _ in Counter(g.workers for g in newest_first).most_common(1)), None)
+
+
+def state_vectors(side: Side, rules: Rules) -> Floats:
+    """(states, variables): the state vector every five seconds."""
+    times = np.arange(side.game.seconds // STEP + 1) * STEP
+    return np.array([state.vector() for state in at_times(side.start(rules), side.player, times.tolist())])
+
+
+def state_table(game: Game, player: int = 0) -> dict[str, Floats]:
+    """The state vectors of `game.players[player]` by column, as pandas and Polars take them."""
+    if game.kind not in ("1v1", "archon"):
+        raise InputError(f"state vectors need a game of two sides ({KINDS[game.kind]})")
+    side, rules = (
+        Side(game, game.players[player], game.players[1 - player]),
+        shipped_rules(game.game, game.rules),
+    )
+    return dict(zip(side.start(rules).vector_names(), state_vectors(side, rules).T, strict=True))
