@@ -49,6 +49,7 @@ def compare_start_up(paths):
         "import numpy": [sys.executable, "-c", "import numpy"],
         "--help": [command, "--help"],
         "show, median file": [command, "show", by_size[len(by_size) // 2]],
+        "show, 99th centile": [command, "show", by_size[len(by_size) * 99 // 100]],
         "show, largest file": [command, "show", by_size[-1]],
     }
     taken = [

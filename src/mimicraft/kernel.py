@@ -4,12 +4,15 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import cache, wraps
-from typing import ParamSpec, TypeVar
+from typing import Any, ParamSpec, TypeVar
 
 P = ParamSpec("P")
 R = TypeVar("R")
 
+Table = Any  # a structured array, or one of its records; kernels index both by field
+
 _interpreted = ContextVar("interpreted", default=False)
+_helpers: list[Callable[..., Any]] = []
 
 
 def kernel(function: Callable[P, R]) -> Callable[P, R]:
@@ -17,8 +20,10 @@ def kernel(function: Callable[P, R]) -> Callable[P, R]:
 
     @cache
     def compiled() -> Callable[P, R]:
-        import numba
+        import numba.extending
 
+        while _helpers:
+            numba.extending.register_jitable(boundscheck=True)(_helpers.pop())
         jitted: Callable[P, R] = numba.njit(cache=True, nogil=True, boundscheck=True)(function)
         return jitted
 
@@ -27,6 +32,12 @@ def kernel(function: Callable[P, R]) -> Callable[P, R]:
         return (function if _interpreted.get() else compiled())(*args, **kwargs)
 
     return run
+
+
+def helper(function: Callable[P, R]) -> Callable[P, R]:
+    """Let kernels call `function`. Keep it in their file: the cache is renewed only when that changes."""
+    _helpers.append(function)
+    return function
 
 
 @contextmanager

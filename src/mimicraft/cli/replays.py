@@ -12,7 +12,7 @@ from mimicraft.cli.output import account_lines, emit, plural, progress_bar, side
 from mimicraft.clock import clock
 from mimicraft.kernel import interpreted
 
-INTERPRETED_BYTES = 1 << 20  # past this, loading Numba pays
+INTERPRETED_BYTES = 2 << 20  # past this, loading Numba pays
 
 
 def show(replay: options.Replay, as_json: options.Json = False) -> None:

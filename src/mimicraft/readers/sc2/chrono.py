@@ -8,90 +8,92 @@ from math import log
 import numpy as np
 from numpy.typing import NDArray
 
-from mimicraft.readers.sc2.units import LOOPS_PER_SECOND, Job
+from mimicraft.kernel import Table
+from mimicraft.readers.sc2.catalog import LOOPS_PER_SECOND
 
 CHRONO_GAIN = 224  # one whole Chrono Boost: half as fast again for 20 s
 MAX_SUBSETS = 200
 GAS = 1 << 20  # minerals and gas are compared as one number
 ARCHON_SCORE = 175 + 275 * GAS  # it is free, but the score counts a Templar of each kind
-DOUBT = (1.0, 0.3)  # log odds against research having been boosted, and against each further 7 s gained
 BANK_NOISE = (70, 25)  # how far minerals and gas mined between two scores stray from the stated rates
+DOUBT = (1.0, 0.3)  # log odds against research having been boosted, and against each further 7 s gained
+
+Ints = NDArray[np.int64]
 
 
-def delay_training(
-    jobs: list[Job], boost: float, loops: NDArray[np.int64], scores: NDArray[np.int64]
-) -> None:
+def delay_training(jobs: Table, items: Table, boost: float, loops: Ints, scores: Ints) -> None:
     """Where less was in progress than our starts say, and some units' costs are the difference, they wait."""
-    jobs = [job for job in jobs if job.item.kind != "upgrade"]  # the score leaves research out
-    costs = [job.item.minerals + GAS * job.item.gas or ARCHON_SCORE for job in jobs]
-    first = np.searchsorted(loops, [job.start for job in jobs], side="right")
-    last = np.searchsorted(loops, [job.end for job in jobs], side="right")
-    change = np.bincount(first, costs, len(loops) + 1) - np.bincount(last, costs, len(loops) + 1)
+    cost = items["minerals"] + GAS * items["gas"]
+    cost = (np.where(cost, cost, ARCHON_SCORE) * ~items["upgrade"])[jobs["item"]]  # research is not scored
+    first, last = (np.searchsorted(loops, jobs[column], side="right") for column in ("start", "end"))
+    change = np.bincount(first, cost, len(loops) + 1) - np.bincount(last, cost, len(loops) + 1)
     in_progress = scores[:, 5:8].sum(axis=1) + GAS * scores[:, 8:11].sum(axis=1)
-    excess = change.cumsum()[:-1].astype(np.int64) - in_progress
+    excess = (change.cumsum()[:-1].astype(np.int64) - in_progress)[:-1]
 
     doubtful: dict[int, list[int]] = defaultdict(list)
-    for i, (job, sample) in enumerate(zip(jobs, first.tolist(), strict=True)):
-        if not job.timed:
-            doubtful[sample].append(i)
-    for sample in np.flatnonzero(excess[:-1] > 0).tolist():
-        loop, missing = int(loops[sample]), int(excess[sample])
-        waiting = [i for i in doubtful[sample] if _latest(jobs[i], boost) >= loop - 2]
+    undated = np.flatnonzero(~jobs["dated"] & (cost > 0))
+    for i, sample in zip(undated.tolist(), first[undated].tolist(), strict=True):
+        doubtful[sample].append(i)
+    costs, edges, starts = cost.tolist(), loops.tolist(), jobs["start"].tolist()
+    earliest, latest = _bounds(jobs, boost)
+    for sample in np.flatnonzero(excess > 0).tolist():
+        loop, missing = edges[sample], int(excess[sample])
+        waiting = [i for i in doubtful[sample] if latest[i] >= loop - 2]
         # Of jobs that cost the same, the one that has just started is the likeliest not to have.
-        waiting.sort(key=lambda i: -jobs[i].start)
+        waiting.sort(key=starts.__getitem__, reverse=True)
         subsets = (s for size in range(1, len(waiting) + 1) for s in combinations(waiting, size))
         for subset in islice(subsets, MAX_SUBSETS):
             if sum(costs[i] for i in subset) == missing:
                 for i in subset:
-                    jobs[i].start = _start_between(jobs[i], boost, loop, int(loops[sample + 1]))
+                    starts[i] = _start_between(earliest[i], latest[i], loop, edges[sample + 1])
                 doubtful[sample + 1] += subset
                 break
+    jobs["start"] = starts
 
 
-def delay_research(
-    jobs: list[Job], boost: float, loops: NDArray[np.int64], scores: NDArray[np.int64]
-) -> None:
+def delay_research(jobs: Table, items: Table, boost: float, loops: Ints, scores: Ints) -> None:
     """Start each upgrade between the two scores where its price went missing from the bank."""
+    research = items["upgrade"][jobs["item"]]
+    prices = np.array([items["minerals"], items["gas"]])[:, jobs["item"]]
     minutes = np.diff(loops)[:, None] / (60 * LOOPS_PER_SECOND)
     unexplained = (scores[:-1, 2:4] + scores[1:, 2:4]) / 2 * minutes - np.diff(scores[:, :2], axis=0)
-    others = [job for job in jobs if job.item.kind != "upgrade"]
-    paid_in = np.searchsorted(loops[1:], [job.start for job in others], side="right")
-    for column, prices in enumerate(([j.item.minerals for j in others], [j.item.gas for j in others])):
-        unexplained[:, column] -= np.bincount(paid_in, prices, len(loops))[:-1]
+    paid_in = np.searchsorted(loops[1:], jobs["start"], side="right")
+    for column, price in enumerate(prices * ~research):
+        unexplained[:, column] -= np.bincount(paid_in, price, len(loops))[:-1]
 
-    edges, left = loops.tolist(), unexplained.tolist()
-    for job in jobs:
-        if job.item.kind != "upgrade":
-            continue
-        low, high = (bisect_right(edges, loop, 1) for loop in (job.start, _latest(job, boost)))
-        price = (job.item.minerals, job.item.gas)
+    edges, left, upgrades = loops.tolist(), unexplained.tolist(), np.flatnonzero(research)
+    rows = (
+        upgrades,
+        paid_in[upgrades].tolist(),
+        prices.T[upgrades].tolist(),
+        *_bounds(jobs.take(upgrades), boost),
+    )
+    for job, first, price, earliest, latest in zip(*rows, strict=True):
         options = [
-            (_gain(left[i], price) - (DOUBT[0] + DOUBT[1] * (i - low + 1)) * (i >= low), i)
-            for i in range(low - 1, min(high, len(left)))
+            (_gain(left[i], price) - (DOUBT[0] + DOUBT[1] * (i - first)) * (i > first), i)
+            for i in range(first, min(bisect_right(edges, latest), len(left)))
         ]
         gain, best = max(options, default=(0, 0))
         if gain > 0:
             left[best] = [missing - paid for missing, paid in zip(left[best], price, strict=True)]
-            job.start = _start_between(job, boost, edges[best], edges[best + 1])
+            if best > first:
+                jobs["start"][job] = _start_between(earliest, latest, edges[best], edges[best + 1])
 
 
-def _gain(missing: list[float], price: tuple[int, int]) -> float:
+def _gain(missing: list[float], price: list[int]) -> float:
     """How much likelier it is that the price was paid than not. Queued units make for heavy tails."""
-    return sum(
-        log((noise**2 + gone**2) / (noise**2 + (gone - paid) ** 2))
-        for gone, paid, noise in zip(missing, price, BANK_NOISE, strict=True)
-    )
+    odds = 1.0
+    for gone, paid, noise in zip(missing, price, BANK_NOISE, strict=True):
+        odds *= (noise * noise + gone * gone) / (noise * noise + (gone - paid) * (gone - paid))
+    return log(odds)
 
 
-def _latest(job: Job, boost: float) -> float:
-    """The start if it was boosted throughout."""
-    return job.end - job.unboosted / boost
+def _bounds(jobs: Table, boost: float) -> tuple[list[float], list[float]]:
+    """The starts if never boosted, and if boosted throughout."""
+    return (jobs["end"] - jobs["unboosted"]).tolist(), (jobs["end"] - jobs["unboosted"] / boost).tolist()
 
 
-def _start_between(job: Job, boost: float, low: int, high: int) -> float:
-    """The likeliest start between two loops: the one that we have, else that of whole Chrono Boosts."""
-    if job.start >= low:
-        return job.start
-    latest, unboosted = max(_latest(job, boost), low), job.end - job.unboosted
-    start = min(unboosted + CHRONO_GAIN * ((low - unboosted) // CHRONO_GAIN + 1), latest)
+def _start_between(earliest: float, latest: float, low: int, high: int) -> float:
+    """The likeliest start between two loops: that of whole Chrono Boosts, if it is between them."""
+    start = min(earliest + CHRONO_GAIN * ((low - earliest) // CHRONO_GAIN + 1), max(latest, low))
     return start if start <= high else (low + high) / 2

@@ -1,22 +1,26 @@
-"""A player's side of the census, as the record has it."""
+"""A player's part of the census, as the record has it."""
 
 from collections import Counter
-from collections.abc import Sequence
-from operator import attrgetter
+from collections.abc import Iterable
+from itertools import repeat
+from typing import Any, TypeVar
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
-from mimicraft.readers.sc2.units import LOOPS_PER_SECOND, NEVER, Side, Unit
+from mimicraft.kernel import Table
+from mimicraft.readers.sc2.catalog import LOOPS_PER_SECOND, NOTHING
+from mimicraft.readers.sc2.units import CANCELLED, FINISHED, NEVER, Census
 from mimicraft.records.game import ECONOMY, Loss, Order, Player, Score, Sighting
-from mimicraft.rules import Rules
 
 SUPPLY_UNIT = 4096
+STATUSES = np.array(["unfinished", "done", "cancelled", "destroyed"], object)
+
+Record = TypeVar("Record", Order, Loss, Sighting)
 
 
-def seconds(loops: Sequence[float] | NDArray[np.int64]) -> list[float]:
-    times: list[float] = np.round(np.array(loops, float) / LOOPS_PER_SECOND, 2).tolist()
-    return times
+def seconds(loops: ArrayLike) -> NDArray[np.float64]:
+    return np.rint(np.multiply(loops, 100 / LOOPS_PER_SECOND)) / 100
 
 
 def economy(
@@ -24,56 +28,67 @@ def economy(
 ) -> NDArray[np.void]:
     table = np.empty((len(loops), len(Score._fields)))
     table[:, 0] = seconds(loops)
-    table[:, 1:6] = np.round(scores[:, :5] * (1, 1, per_minute, per_minute, 1))
+    table[:, 1:6] = np.rint(scores[:, :5] * (1, 1, per_minute, per_minute, 1))
     table[:, 6:8] = scores[:, 29:31] / SUPPLY_UNIT
     table[:, 8] = larvae
     return table.view(ECONOMY)[:, 0]
 
 
-def sightings(seen: list[tuple[int, Unit]]) -> list[Sighting]:
-    times, starts = seconds([loop for loop, _ in seen]), seconds([unit.since for _, unit in seen])
-    return [
-        Sighting(time, unit.item.name, start if unit.item.kind == "building" and loop < unit.ready else None)
-        for (loop, unit), time, start in zip(seen, times, starts, strict=True)
-    ]
-
-
-def record_production(player: Player, side: Side, rules: Rules) -> None:
-    player.start = dict(Counter(unit.item.name for unit in side.start))
-    player.race = next((unit.item.race for unit in side.start if unit.item.role == "worker"), player.race)
-    lost = [item.name for _, item in side.losses]
-    player.losses = list(map(Loss, seconds([loop for loop, _ in side.losses]), lost))
-    jobs = side.jobs
-    jobs.sort(key=attrgetter("start"))
-    never = seconds([NEVER])[0]
-    player.orders = list(
-        map(
-            Order,
-            seconds([job.start for job in jobs]),
-            [job.item.name for job in jobs],
-            _supply_before(side, player, rules),
-            [None if end == never else end for end in seconds([job.end for job in jobs])],
-            [job.status for job in jobs],
-            [job.producer.item.name if job.producer else None for job in jobs],
-            [job.producer.id if job.producer and job.queued else None for job in jobs],
-        )
+def sightings(census: Census, loops: NDArray[np.int64], seen: NDArray[np.intp]) -> list[Sighting]:
+    units = census.units.take(seen)
+    rising = census.catalog.table["building"][units["item"]] & (loops < units["ready"])
+    return _records(
+        Sighting, seconds(loops).tolist(), census.labels(units), _where(rising, seconds(units["since"]))
     )
 
 
-def _supply_before(side: Side, player: Player, rules: Rules) -> list[float]:
+def record_production(player: Player, census: Census, start: Table, owner: int, jobs: Table) -> None:
+    units, catalog = census.units, census.catalog
+    player.start = dict(Counter(census.labels(start)))
+    player.race = next(
+        (catalog.items[i].race for i in start["item"] if catalog.table["worker"][i]), player.race
+    )
+    lost = units.compress(units["lost"] & units["real"] & (units["owner"] == owner))
+    lost = lost.take(np.argsort(lost["until"], kind="stable"))
+    player.losses = _records(Loss, seconds(lost["until"]).tolist(), census.labels(lost))
+    made_there = jobs["producer"] != NOTHING
+    producers = units.take(jobs["producer"])
+    player.orders = _records(
+        Order,
+        seconds(jobs["start"]).tolist(),
+        census.labels(jobs),
+        _supply_before(jobs, start, lost, catalog.table, player.economy).tolist(),
+        _where(jobs["end"] != NEVER, seconds(jobs["end"])),
+        STATUSES[jobs["status"]],
+        _where(made_there, catalog.labels[producers["item"]]),
+        _where(made_there & catalog.table["building"][producers["item"]], producers["id"]),
+    )
+
+
+def _where(known: NDArray[np.bool_], values: NDArray[Any]) -> NDArray[np.object_]:
+    column = values.astype(object)
+    column[~known] = None
+    return column
+
+
+def _records(record: type[Record], *columns: Iterable[Any]) -> list[Record]:
+    # The tuple's own constructor takes a third of the time of the named tuple's.
+    return list(map(tuple.__new__, repeat(record), zip(*columns, strict=True)))
+
+
+def _supply_before(
+    jobs: Table, start: Table, lost: Table, items: Table, scores: Table
+) -> NDArray[np.float64]:
     """Supply at each order: our own count, set right at each of the game's scores."""
-    added, failed = rules.added_supply, [job for job in side.jobs if job.status != "done"]
-    loop = np.array([*(j.start for j in side.jobs), *(j.end for j in failed), *(at for at, _ in side.losses)])
-    change = np.array(
-        [added.get(job.item.name, 0) for job in side.jobs]
-        + [-added.get(j.item.name, 0) if j.status == "cancelled" else -j.item.supply for j in failed]
-        + [-item.supply for _, item in side.losses]
-    )
+    supply, added = items["supply"], items["added_supply"][jobs["item"]]
+    failed = jobs["status"] != FINISHED
+    freed = np.where(jobs["status"] == CANCELLED, added, supply[jobs["item"]])
+    loop = np.concatenate([jobs["start"], jobs["end"][failed], lost["until"]])
+    change = np.concatenate([added, -freed[failed], -supply[lost["item"]]])
     order = np.argsort(loop, kind="stable")
-    counted = np.cumsum(np.concatenate([[sum(unit.item.supply for unit in side.start)], change[order]]))
-    scored = np.round(player.economy["time"] * LOOPS_PER_SECOND)
-    drift = np.append(0.0, player.economy["supply"] - counted[np.searchsorted(loop[order], scored)])
-    count = len(side.jobs)
-    ours = counted[np.argsort(order)[:count]] + drift[np.searchsorted(scored, loop[:count], side="right")]
-    supply: list[float] = np.maximum(ours, 0).tolist()
-    return supply
+    counted = np.cumsum(np.append(supply[start["item"]].sum(), change[order]))
+    scored = np.rint(scores["time"] * LOOPS_PER_SECOND)
+    drift = np.append(0.0, scores["supply"] - counted[np.searchsorted(loop[order], scored)])
+    ours: NDArray[np.float64] = counted[np.flatnonzero(order < len(jobs))]
+    ours += drift[np.searchsorted(scored, jobs["start"], side="right")]
+    return ours.clip(0)

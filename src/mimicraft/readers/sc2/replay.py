@@ -8,11 +8,12 @@ import numpy as np
 
 from mimicraft.errors import InputError
 from mimicraft.readers.sc2.archive import Archive
+from mimicraft.readers.sc2.catalog import LOOPS_PER_SECOND, catalog_of
 from mimicraft.readers.sc2.lobby import SPEEDS, Header, Lobby, read_header, read_lobby
 from mimicraft.readers.sc2.players import economy, record_production, seconds, sightings
-from mimicraft.readers.sc2.starts import date_jobs
+from mimicraft.readers.sc2.starts import dated_jobs
 from mimicraft.readers.sc2.tracker import BORN, DIED, INIT, STATS, Tracker, decode_tracker
-from mimicraft.readers.sc2.units import LOOPS_PER_SECOND, Census, count_larvae
+from mimicraft.readers.sc2.units import count_larvae, take_census
 from mimicraft.readers.sc2.vision import first_seen
 from mimicraft.records.game import Game, Player
 from mimicraft.rules import Rules, rules_for_build, shipped_rules
@@ -39,43 +40,42 @@ def _parse(archive: Archive) -> Game:
     tracker = _read_tracker(archive, header)
     lobby = read_lobby(archive, tracker)
     rules = _rules(header, lobby, tracker)
-    census = Census(tracker, rules)
+    census = take_census(tracker, catalog_of(rules))
+    items = census.catalog.table
+    present = census.units.compress((census.units["since"] == 0) & census.units["real"])
+    starts = {number: present.compress(present["owner"] == number) for number in lobby.players}
     # Tournament mods seat observers as players; they start with nothing. So do co-op commanders.
-    players = {number: player for number, player in lobby.players.items() if census.sides[number].start}
+    players = {number: player for number, player in lobby.players.items() if len(starts[number])}
     if all(player.computer for player in players.values()):
         players = lobby.players
-    sides = {number: census.sides[number] for number in players}
 
-    is_score = tracker.kind == STATS
+    is_score = np.flatnonzero(tracker.kind == STATS)
     per_minute = SPEEDS[-1] / (lobby.speed if header.real_time else 1)
     for number, player in players.items():
-        own = tracker.fields[is_score, 0] == number
+        own = np.flatnonzero(tracker.fields[is_score, 0] == number)
         # A player who leaves gets a last score, at times in the same loop as a regular one.
-        loops, first = np.unique(tracker.loop[is_score][own], return_index=True)
-        scores = tracker.scores[own][first]
-        date_jobs(sides[number], rules, loops, scores)
+        own = own[np.diff(tracker.loop[is_score[own]], prepend=-1) > 0]
+        loops, scores = tracker.loop[is_score[own]], tracker.scores[own]
         player.economy = economy(loops, scores, per_minute, count_larvae(tracker, number, loops))
-        record_production(player, sides[number], rules)
-
-    units = [unit for side in sides.values() for unit in side.units]
-    seen = first_seen(tracker, units, {number: player.team for number, player in players.items()})
+        record_production(player, census, starts[number], number, dated_jobs(census, number, loops, scores))
+    seen = first_seen(tracker, census, {number: player.team for number, player in players.items()})
     for player in players.values():
-        player.sightings = sightings(seen[player.team])
+        player.sightings = sightings(census, *seen[player.team])
 
-    workers = {sum(unit.item.role == "worker" for unit in side.start) for side in sides.values()}
-    melee = len(workers) == 1 and all(any(u.item.role == "townhall" for u in s.start) for s in sides.values())
+    workers = {int(items["worker"][starts[number]["item"]].sum()) for number in players}
+    melee = len(workers) == 1 and all(items["townhall"][starts[number]["item"]].any() for number in players)
     return Game(
         id=_identity(archive, lobby, tracker),
         game="sc2",
         patch=header.patch,
         rules=rules.patch,
         map=lobby.map,
-        seconds=seconds([header.loops])[0],
+        seconds=float(seconds(header.loops)),
         date=lobby.date,
         kind=_kind(list(players.values()), melee, lobby.shared),
         workers=workers.pop() if melee else None,
         players=list(players.values()),
-        unknown=sorted(census.unknown),
+        unknown=census.unknown,
     )
 
 
@@ -96,11 +96,9 @@ def _read_tracker(archive: Archive, header: Header) -> Tracker:
 def _rules(header: Header, lobby: Lobby, tracker: Tracker) -> Rules:
     if header.build == LADDER_BUILD and "AIE" in lobby.map:
         return shipped_rules("sc2", LADDER_RULES)
-    at_start = tracker.fields[(tracker.kind == BORN) & (tracker.loop == 0)]
-    owners = at_start[
-        np.isin(at_start[:, 2], [i for i, n in enumerate(tracker.names) if n in WORKER_NAMES]), 3
-    ]
-    return rules_for_build("sc2", header.build, workers=max(Counter(owners.tolist()).values(), default=0))
+    at_start = tracker.fields[(tracker.kind == BORN) & (tracker.loop == 0), 2:4].tolist()
+    workers = Counter(owner for name, owner in at_start if tracker.names[name] in WORKER_NAMES)
+    return rules_for_build("sc2", header.build, max(workers.values(), default=0))
 
 
 def _kind(

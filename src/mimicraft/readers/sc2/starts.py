@@ -5,139 +5,141 @@ that too early, so three things in the replay push it later: requirements come f
 thing at a time, and every seven seconds the score shows what has been paid for.
 """
 
-from bisect import bisect_left, insort
-from collections import defaultdict
-from math import hypot
-from operator import attrgetter
-
 import numpy as np
 from numpy.typing import NDArray
 
+from mimicraft.kernel import Table, helper, kernel
+from mimicraft.readers.sc2.catalog import NOTHING, Catalog
 from mimicraft.readers.sc2.chrono import delay_research, delay_training
-from mimicraft.readers.sc2.units import LOOPS_PER_SECOND, NEVER, Job, Side, Unit
-from mimicraft.rules import Item, Rules
+from mimicraft.readers.sc2.units import NEVER, Census
 
 SPAWN_RADIUS = 9  # a trained unit appears beside its building; old builds round positions to 4
 MAX_SPEED_UP = 1.5  # a guess at the building that would make a job faster than this is a wrong guess
 
-_end = attrgetter("end")
+
+def dated_jobs(census: Census, owner: int, loops: NDArray[np.int64], scores: NDArray[np.int64]) -> Table:
+    """A player's jobs in order of their starts. `scores` are the player's, taken at `loops`."""
+    catalog, units, items = census.catalog, census.units, census.catalog.table
+    jobs = census.jobs.compress(census.jobs["owner"] == owner)
+    own = (units["owner"] == owner) & (units["ready"] != NEVER)
+    buildings = np.flatnonzero(own & items["building"][units["item"]])
+    first_ready = np.full(len(items), NEVER)
+    np.minimum.at(first_ready, units["item"][buildings], units["ready"][buildings])
+    research = items["upgrade"][jobs["item"]]
+    np.minimum.at(first_ready, jobs["item"][research], jobs["end"][research])
+
+    _guess(jobs, catalog, first_ready)
+    reactor = first_ready[items["reactor"]].min(initial=NEVER)
+    makes = (catalog.made_by, catalog.meets, items, buildings)
+    # For each building, by the event in which it appeared: the last job that it finished.
+    latest, before = np.empty(units["id"].max(initial=0) + 1, np.int64), np.empty(len(jobs), np.int64)
+    _fill_queues(jobs, units, *makes, reactor, False, latest, before)
+    jobs = jobs.compress((jobs["unit"] == NOTHING) | units["real"][jobs["unit"]])
+    boost = items["boost"][units["item"][own & (units["since"] == 0)]].max(initial=1)
+    if boost > 1 and len(jobs) and len(loops) > 1:
+        delay_training(jobs, items, boost, loops, scores)
+        delay_research(jobs, items, boost, loops, scores)
+    _fill_queues(jobs, units, *makes, reactor, True, latest, before)
+    return jobs.take(np.argsort(jobs["start"], kind="stable"))
 
 
-def date_jobs(side: Side, rules: Rules, loops: NDArray[np.int64], scores: NDArray[np.int64]) -> None:
-    """Set the start of every untimed job. `scores` are the player's, taken at `loops`."""
-    buildings = _Buildings(side, rules)
-    untimed = []
-    for job in side.jobs:
-        if not job.timed:
-            if job.producer is None and job.unit and not buildings.place(job, job.unit):
-                job.unit.real = False  # a hallucination, in a build that does not mark them
-            else:
-                buildings.guess(job)
-                untimed.append(job)
-    side.jobs = [job for job in side.jobs if job.unit is None or job.unit.real]
-    for job in untimed:
-        if job.producer and job.queued:
-            buildings.enqueue(job, job.producer)
-    boost = max((unit.item.boost for unit in side.start), default=1)
-    if boost > 1 and side.jobs and len(loops) > 1:
-        delay_training(side.jobs, boost, loops, scores)
-        delay_research(side.jobs, boost, loops, scores)
-    for job in untimed:
-        if job.producer is None:
-            buildings.assign(job)
+def _guess(jobs: Table, catalog: Catalog, first_ready: NDArray[np.int64]) -> None:
+    """Start each undated job its build time before its end, but after its requirements."""
+    item, end = jobs["item"], jobs["end"]
+    loops = catalog.table["loops"][item]
+    had = np.flatnonzero(first_ready != NEVER)
+    for upgrade in had:
+        for maker, share in catalog.items[upgrade].speeds_up.items():
+            sped_up = np.clip(end - first_ready[upgrade], 0, loops * share)
+            made_there = np.array([catalog.items[i].made_by == (maker,) for i in item])
+            loops = np.where(made_there, loops + sped_up - sped_up / share, loops)
+
+    met = np.where(catalog.meets[had], first_ready[had, None], NEVER).min(axis=0, initial=NEVER)
+    kinds, kind = np.unique(item, return_inverse=True)
+    maker = np.where(catalog.made_by[kinds], met, NEVER).min(axis=1)
+    needs = np.where(catalog.needs[kinds], met % NEVER, 0).max(axis=1)
+    unlocked = np.maximum(maker % NEVER, needs)[kind]  # what never stood bounds nothing
+    guess = np.maximum(end - loops, np.where(unlocked < end, unlocked, 0))
+    jobs["unboosted"], jobs["start"] = loops, np.where(jobs["dated"], jobs["start"], guess)
 
 
-class _Buildings:
-    """One player's buildings and what each was busy with."""
+@kernel
+def _fill_queues(
+    jobs: Table,
+    units: Table,
+    made_by: Table,
+    meets: Table,
+    items: Table,
+    buildings: Table,
+    reactor: int,
+    choosing: bool,
+    latest: Table,
+    before: Table,
+) -> None:
+    """Start no job before the one ahead of it has ended. Undated jobs are in order of their ends.
 
-    def __init__(self, side: Side, rules: Rules) -> None:
-        self._rules = rules
-        self._by_name: dict[str, list[Unit]] = defaultdict(list)
-        self._first_ready: dict[str, int] = {}
-        self._queues: dict[int, list[Job]] = defaultdict(list)
-        self._unlocked: dict[str, int] = {}
-        self._boosts: list[tuple[int, Item]] = []
-        for unit in side.units:
-            if unit.item.kind == "building" and unit.ready != NEVER:
-                for name in unit.item.names:
-                    self._by_name[name].append(unit)
-                    self._first_ready[name] = min(unit.ready, self._first_ready.get(name, NEVER))
-        for job in side.jobs:
-            if job.item.kind == "upgrade":
-                self._first_ready.setdefault(job.item.name, job.end)
-                if job.item.speeds_up:
-                    self._boosts.append((job.end, job.item))
+    With `choosing`, a job whose building the replay does not name gets the one that it fits best.
+    """
+    latest[:] = NOTHING
+    for at in range(len(jobs)):
+        job = jobs[at]
+        item = items[job["item"]]
+        if job["dated"]:
+            continue
+        # Terran buildings fly, so only the others' units can be traced to where they appeared.
+        traced = job["unit"] != NOTHING and not item["flies"] and job["unboosted"] > 0
+        if job["producer"] == NOTHING and traced != choosing:
+            best, least = NOTHING, np.inf
+            for candidate in buildings:
+                building = units[candidate]
+                if not (building["ready"] < job["end"] <= building["until"]):
+                    continue
+                if not _shares(made_by[job["item"]], meets[building["item"]]):
+                    continue
+                if traced:
+                    unit = units[job["unit"]]
+                    misfit = np.hypot(building["x"] - unit["x"], building["y"] - unit["y"])
+                    fits = misfit <= SPAWN_RADIUS
+                else:
+                    free = _free_from(job, building, jobs, items, reactor, latest, before)
+                    misfit = job["start"] - free if free <= job["start"] else NEVER + free
+                    fits = free <= job["end"] - job["unboosted"] / MAX_SPEED_UP
+                    fits = fits and not _busy_until_later(at, candidate, jobs)
+                if fits and misfit < least:
+                    best, least = candidate, misfit
+            job["producer"] = best
+            if traced and best == NOTHING:
+                units[job["unit"]]["real"] = False  # a hallucination, in a build that does not mark them
+        if job["producer"] != NOTHING:
+            building = units[job["producer"]]
+            free = _free_from(job, building, jobs, items, reactor, latest, before)
+            if job["start"] < free < job["end"]:
+                job["start"] = free
+            before[at], latest[building["id"]] = latest[building["id"]], at
 
-    def guess(self, job: Job) -> None:
-        """Start a job its build time before its end, but after its requirements."""
-        item, end = job.item, job.end
-        if item.name not in self._unlocked:
-            ready = self._first_ready
-            maker = min((ready[name] for name in item.made_by if name in ready), default=0)
-            self._unlocked[item.name] = max([maker, *(ready.get(name, 0) for name in item.needs)])
-        # The game hands over a unit in the loop before its time is up.
-        loops = item.seconds * LOOPS_PER_SECOND - (item.kind == "unit" and item.seconds > 0)
-        for since, upgrade in self._boosts:
-            if end > since and item.kind == "unit" and item.made_by:
-                share = upgrade.speeds_up.get(item.made_by[0], 1)
-                sped_up = min(end - since, loops * share)
-                loops += sped_up - sped_up / share
-        job.unboosted, job.start = loops, end - loops
-        if job.start < self._unlocked[item.name] < end:
-            job.start = self._unlocked[item.name]
-        elif job.start < 0:
-            job.start = 0
 
-    def place(self, job: Job, unit: Unit) -> bool:
-        """Find the building that a unit came out of. False where no building can have made it."""
-        if job.item.race == "Terran" or not job.item.made_by:  # Terran buildings fly: `assign` picks one
+@helper
+def _shares(first: Table, second: Table) -> bool:
+    return bool((first & second).any())
+
+
+@helper
+def _free_from(
+    job: Table, building: Table, jobs: Table, items: Table, reactor: int, latest: Table, before: Table
+) -> int:
+    """The earliest that the job can have started in this building."""
+    ahead = latest[building["id"]]
+    # Replays do not say which building an add-on is attached to, so any Reactor will do.
+    paired = items[building["item"]]["pairs"] and reactor < job["end"] and not items[job["item"]]["solo"]
+    if paired and ahead != NOTHING:
+        ahead = before[ahead]
+    return int(max(building["ready"], jobs[ahead]["end"] if ahead != NOTHING else 0))
+
+
+@helper
+def _busy_until_later(at: int, building: int, jobs: Table) -> bool:
+    """Whether one of the next jobs to end is known to have been in this building when this one ended."""
+    for later in jobs[at + 1 : at + 60]:
+        if later["producer"] == building and not later["dated"] and later["start"] < jobs[at]["end"]:
             return True
-        distance, producer = min(
-            ((hypot(b.x - unit.x, b.y - unit.y), b) for b in self._standing(job)),
-            key=lambda pair: pair[0],
-            default=(0, None),
-        )
-        job.producer = producer
-        return producer is not None and distance <= SPAWN_RADIUS
-
-    def enqueue(self, job: Job, producer: Unit) -> None:
-        job.producer = producer
-        queue = self._queues[producer.id]
-        if queue and queue[-1].end <= job.start >= producer.ready:  # most jobs wait for nothing
-            queue.append(job)
-            return
-        if job.start < (free := self._free_from(job, producer)) < job.end:
-            job.start = free
-        insort(queue, job, key=_end)
-
-    def assign(self, job: Job) -> None:
-        """Give a job whose building the replay does not name to the one that it fits best."""
-        options = [(self._free_from(job, building), building) for building in self._standing(job)]
-        in_time = [option for option in options if option[0] <= job.start]
-        if options:
-            free, building = (max if in_time else min)(in_time or options, key=lambda option: option[0])
-            if free <= job.end - job.unboosted / MAX_SPEED_UP:
-                self.enqueue(job, building)
-
-    def _standing(self, job: Job) -> list[Unit]:
-        makers = (unit for name in job.item.made_by for unit in self._by_name[name])
-        return [unit for unit in makers if unit.ready < job.end <= unit.until]
-
-    def _free_from(self, job: Job, producer: Unit) -> float:
-        """The earliest that the job can have started in this building."""
-        queue = self._queues[producer.id]
-        before = bisect_left(queue, job.end + 1, key=_end)
-        paired = self._fits_reactor(job, producer)
-        if not paired and before < len(queue) and queue[before].start < job.end:
-            return NEVER
-        ahead = before - (2 if paired and before and queue[before - 1].item.kind == "unit" else 1)
-        return max(producer.ready, queue[ahead].end if ahead >= 0 else 0)
-
-    def _fits_reactor(self, job: Job, producer: Unit) -> bool:
-        # Replays do not say which building an add-on is attached to, so any Reactor will do.
-        return (
-            job.item.kind == "unit"
-            and self._first_ready.get("Reactor", NEVER) < job.end
-            and "TechLab" not in job.item.needs
-            and f"{producer.item.name}Reactor" in self._rules.items
-        )
+    return False

@@ -63,7 +63,9 @@ def _scan(data: bytes, kinds: memoryview, depths: memoryview, tags: memoryview, 
     while at < len(data):
         if not wrapped:
             tag = 0
-            if in_struct[depth]:
+            if in_struct[depth] and data[at] < 0x80:  # nearly all tags are one byte
+                tag, at = data[at] >> 1, at + 1
+            elif in_struct[depth]:
                 tag, at = number(at)
                 tag &= 0xFFFF
         kind = data[at]

@@ -4,14 +4,12 @@ Only positions that the replay proves are used: where buildings stand, where uni
 positions logged every 15 s for units in a fight. docs/replays.md says what that misses.
 """
 
-from operator import attrgetter
-
 import numpy as np
 from numpy.typing import NDArray
 
 from mimicraft.readers.sc2.tagged import ABSENT
 from mimicraft.readers.sc2.tracker import DIED, Tracker
-from mimicraft.readers.sc2.units import NEVER, Unit
+from mimicraft.readers.sc2.units import NEVER, Census
 
 EDGE = 2  # a building is seen when its edge is, and logged positions are rounded
 SITE_SIGHT = 4  # a building under construction sees little
@@ -19,23 +17,18 @@ MAX_PAIRS = 1 << 20
 
 
 def first_seen(
-    tracker: Tracker, units: list[Unit], teams: dict[int, int]
-) -> dict[int, list[tuple[int, Unit]]]:
-    """For each team, (loop, enemy) for every building and the first of each type of unit, in order."""
-    if not units:
-        return {team: [] for team in teams.values()}
-    birth, event, since, ready, until, lifted, owner, real = (
-        np.fromiter(map(attrgetter(column), units), np.int64, len(units))
-        for column in ("id", "event", "since", "ready", "until", "lifted", "owner", "real")
+    tracker: Tracker, census: Census, teams: dict[int, int]
+) -> dict[int, tuple[NDArray[np.int64], NDArray[np.intp]]]:
+    """For each team: when it first saw each enemy building and each type of unit, and that unit."""
+    units = census.units
+    index, event, since, ready, until, x, y, kind = (
+        units[column].copy() for column in ("index", "event", "since", "ready", "until", "x", "y", "item")
     )
-    index, x, y = tracker.fields[birth][:, [0, 5, 6]].T
-    team = np.array([teams.get(number, ABSENT) for number in range(owner.max() + 1)])[owner]
-    items = {unit.item.name: unit.item for unit in units}
-    kinds = {name: i for i, name in enumerate(items)}
-    kind = np.array([kinds[unit.item.name] for unit in units])
-    sight, building = np.array([(item.sight, item.kind == "building") for item in items.values()], int)[
-        kind
-    ].T
+    if not len(units):
+        return dict.fromkeys(teams.values(), (since, index))
+    team = np.array([teams.get(number, ABSENT) for number in range(15)])[units["owner"]]
+    sight, building = census.meanings["sight"][units["name"]], census.catalog.table["building"][kind]
+    kinds = len(census.catalog.items)
     by_key = np.argsort(index << 32 | event)
     keys = (index << 32 | event)[by_key]
 
@@ -53,22 +46,22 @@ def first_seen(
     where = np.concatenate([died[:, 3:5], died[:, 3:5], logged[:, 2:]])
     # A killer is only known to be within sight of its victim, so it is given no sight from there.
     reach = np.where(np.repeat([True, False, True], [len(deaths), len(deaths), len(logged)]), sight[who], 0)
-    mobile = (who != ABSENT) & (building[who] == 0)
+    mobile = (who != ABSENT) & (~building[who])
     fixes = np.column_stack([who, when, when, where, reach])[mobile]
 
-    fixed = np.flatnonzero(building & (since < lifted))
-    gone = np.minimum(until, lifted)
+    fixed = np.flatnonzero(building & (since < units["lifted"]))
+    gone = np.minimum(until, units["lifted"])
     sites = np.column_stack([fixed, since[fixed], gone[fixed], x[fixed], y[fixed], 0 * fixed + SITE_SIGHT])
     towers = np.column_stack([fixed, ready[fixed], gone[fixed], x[fixed], y[fixed], sight[fixed]])
     # Each building is a thing of its own; units count by type.
-    thing = np.where(building, len(kinds) + np.arange(len(units)), kind)
+    thing = np.where(building, kinds + np.arange(len(units)), kind)
     fought = (victim != ABSENT) & (killer != ABSENT)
 
     sightings = {}
     for side in set(teams.values()):
         ours = team == side
-        enemy = ~ours & (real > 0)
-        seen = np.full(len(kinds) + len(units), NEVER)
+        enemy = ~ours & (team != ABSENT) & units["real"]
+        seen = np.full(kinds + len(units), NEVER)
         for own, other in ((victim, killer), (killer, victim)):
             met = fought & ours[own] & enemy[other]
             np.minimum.at(seen, thing[other[met]], tracker.loop[deaths[met]])
@@ -81,9 +74,7 @@ def first_seen(
         example[thing[enemy]] = np.flatnonzero(enemy)
         found = np.flatnonzero(seen != NEVER)
         found = found[np.argsort(seen[found], kind="stable")]
-        sightings[side] = [
-            (t, units[i]) for t, i in zip(seen[found].tolist(), example[found].tolist(), strict=True)
-        ]
+        sightings[side] = seen[found], example[found]
     return sightings
 
 
