@@ -47,7 +47,9 @@ if __name__ == "__main__":
     warnings.simplefilter("ignore", ConvergenceWarning)
     dataset = gather(folder_of("TvP"), Selection(Matchup.parse("TvP")))
     rules = dataset.rules
-    games, rest = ([state_vectors(side, rules) for side in part] for part in split(dataset.sides, 0.2, seed=1))
+    games, rest = (
+        [state_vectors(side, rules) for side in part] for part in split(dataset.sides, 0.2, seed=1)
+    )
     held_out, items = np.concatenate(rest), len(rules.of_race("Terran"))
     with threadpool_limits(1):
         print(f"{len(games)} TvP games, {sum(map(len, games))} states, one core")

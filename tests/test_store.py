@@ -1,0 +1,110 @@
+import shutil
+import subprocess
+import sys
+import zipfile
+
+import duckdb
+import pandas as pd
+import polars as pl
+import pytest
+from forge import simple_game
+
+import mimicraft
+from mimicraft.records.store import SCHEMAS
+
+
+def records(path):
+    return [game.to_dict() for game in mimicraft.read_games(path)[0]]
+
+
+def test_real_games_come_back_as_they_went_in(data, tmp_path):
+    tally = mimicraft.ingest(data / "sc2" / "varied", tmp_path / "store")
+    assert (tally.read, tally.duplicates, len(tally.skipped)) == (32, 0, 3)
+    assert records(tmp_path / "store") == records(data / "sc2" / "varied")
+
+
+def test_pandas_polars_and_duckdb_open_every_table(folder, tmp_path):
+    mimicraft.ingest(sorted(folder.iterdir())[:5], tmp_path)
+    mimicraft.ingest(folder, tmp_path)
+    for table, schema in SCHEMAS.items():
+        frame = pd.read_parquet(tmp_path / table)
+        assert list(frame.columns) == list(schema)
+        counted = duckdb.execute(
+            "select count(*) from read_parquet(?)", [str(tmp_path / table / "*.parquet")]
+        )
+        assert len(frame) == len(pl.read_parquet(tmp_path / table)) == counted.fetchone()[0] > 0
+    assert len(pd.read_parquet(tmp_path / "games")) == 12
+
+
+def test_only_what_is_new_is_added(folder, tmp_path):
+    assert mimicraft.ingest(sorted(folder.iterdir())[:5], tmp_path / "store").read == 5
+    shutil.copytree(folder, tmp_path / "copies")
+    tally = mimicraft.ingest([folder, tmp_path / "copies"], tmp_path / "store")
+    assert (tally.read, tally.duplicates) == (7, 17)
+    before = sorted((tmp_path / "store").rglob("*.parquet"))
+    assert mimicraft.ingest(folder, tmp_path / "store").read == 0
+    assert sorted((tmp_path / "store").rglob("*.parquet")) == before
+
+
+@pytest.mark.parametrize("order", [[(380, 400)], [(400, 380)], [(380,), (400,)], [(400,), (380,)]], ids=str)
+def test_of_two_players_copies_the_longer_is_kept(tmp_path, order):
+    for batch in order:
+        paths = [simple_game(1, seconds=seconds).save(tmp_path / f"{seconds}.SC2Replay") for seconds in batch]
+        mimicraft.ingest([simple_game(2).save(tmp_path / "other.SC2Replay"), *paths], tmp_path / "store")
+    assert list(pl.read_parquet(tmp_path / "store" / "games")["seconds"]) == [400, 400]
+    assert records(tmp_path / "store") == records(list(tmp_path.glob("*.SC2Replay")))
+
+
+def test_zips_subfolders_and_bad_files(folder, tmp_path):
+    first, second, third = sorted(folder.iterdir())[:3]
+    (tmp_path / "in" / "deep [1]").mkdir(parents=True)
+    shutil.copy(first, tmp_path / "in" / "deep [1]" / "대전.sc2replay")
+    with zipfile.ZipFile(tmp_path / "in" / "pack.zip", "w", zipfile.ZIP_DEFLATED) as pack:
+        pack.write(second, "day 1/a.SC2Replay")
+        pack.writestr("__MACOSX/day 1/._a.SC2Replay", "attributes")
+        pack.writestr("cut.SC2Replay", third.read_bytes()[:-50])
+    for name in ("notes.txt", "broken.zip", "fake.SC2Replay"):
+        (tmp_path / "in" / name).write_text("text", encoding="utf-8")
+    tally = mimicraft.ingest(tmp_path / "in", tmp_path / "store [2]")
+    assert tally.read == len(records(tmp_path / "store [2]")) == 2
+    assert [reason.split(":")[0] for _, reason in tally.skipped] == [
+        "cannot be opened",
+        "not a StarCraft II replay",
+        "truncated replay",
+    ]
+
+
+def test_jobs_do_not_change_the_store(folder, tmp_path):
+    for jobs in (1, 2):
+        mimicraft.ingest(folder, tmp_path / str(jobs), jobs=jobs)
+    assert pl.read_parquet(tmp_path / "1" / "orders").equals(pl.read_parquet(tmp_path / "2" / "orders"))
+
+
+KILLED = """
+import os, pathlib, sys
+import mimicraft, mimicraft.readers.batch
+mimicraft.readers.batch.PART_GAMES = 5
+left, replace = [int(sys.argv[3])], pathlib.Path.replace
+def die_in_time(path, target):
+    left[0] -= 1
+    return replace(path, target) if left[0] else os._exit(9)
+pathlib.Path.replace = die_in_time
+mimicraft.ingest(sys.argv[1], sys.argv[2])
+"""
+
+
+@pytest.mark.parametrize(("renames", "kept"), [(1, None), (5, 0), (13, 5)])
+def test_a_killed_ingest_keeps_whole_parts_and_the_next_finishes(folder, tmp_path, renames, kept):
+    assert subprocess.run([sys.executable, "-c", KILLED, folder, tmp_path, str(renames)]).returncode == 9
+    assert kept is None or len(records(tmp_path)) == kept
+    assert mimicraft.ingest(folder, tmp_path).read == 12 - (kept or 0)
+    assert records(tmp_path) == records(folder)
+    assert len(pl.read_parquet(tmp_path / "players")) == 24
+
+
+def test_a_folder_of_other_things_and_a_newer_store_are_left_alone(folder, tmp_path):
+    with pytest.raises(mimicraft.InputError, match="not a store"):
+        mimicraft.ingest(folder, folder)
+    (tmp_path / "mimicraft-store.json").write_text('{"format": 99}', encoding="utf-8")
+    with pytest.raises(mimicraft.InputError, match="newer"):
+        mimicraft.ingest(folder, tmp_path)
