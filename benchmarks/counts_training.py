@@ -1,4 +1,4 @@
-"""Train `counts` beside one scikit-learn MLPRegressor for each variable, and Adam beside Levenberg-Marquardt."""
+"""Train `counts` beside an MLPRegressor for each variable, and Adam beside Levenberg-Marquardt."""
 
 import time
 import warnings

@@ -1,17 +1,21 @@
 """What Blizzard's s2protocol and sc2reader say of a replay, to hold our reader to."""
 
+import runpy
 from collections import defaultdict
 from pathlib import Path
 
 import mpyq
+import s2protocol
 import sc2reader
-from s2protocol import versions
 
 from mimicraft.readers.sc2.archive import Archive
 from mimicraft.readers.sc2.tagged import ABSENT
 from mimicraft.readers.sc2.tracker import POSITIONS, STATS, decode_tracker
 from mimicraft.rules import shipped_rules
 
+# Tracker events describe themselves, so the newest protocol reads those of any build. It is run by its path,
+# because s2protocol's own loader does not work past Python 3.11.
+PROTOCOL = runpy.run_path(str(max(Path(s2protocol.__file__).parent.glob("versions/protocol*.py"))))
 LOOPS = 22.4
 SLACK = 0.15  # seconds: the game itself lets a job start a loop or two before the last one ends
 
@@ -42,8 +46,7 @@ COMMANDS = {
 
 def blizzard_events(path: Path) -> list[dict]:
     archive = mpyq.MPQArchive(str(path), listfile=False)
-    # Tracker events describe themselves, so the newest protocol reads those of any build.
-    return list(versions.latest().decode_replay_tracker_events(archive.read_file("replay.tracker.events")))
+    return list(PROTOCOL["decode_replay_tracker_events"](archive.read_file("replay.tracker.events")))
 
 
 def tracker_differences(path: Path) -> int:

@@ -1,4 +1,4 @@
-"""Write small StarCraft II replays, so that each rule of the reader is tested on a game that shows it alone."""
+"""Write small StarCraft II replays, to test each rule of the reader on a game that shows it alone."""
 
 import bz2
 import json
