@@ -1,8 +1,10 @@
+import copy
 import json
 import subprocess
 import sys
 import zipfile
 
+import numpy as np
 import pytest
 from corpus import MATCHUPS
 from forge import Forge, simple_game
@@ -60,7 +62,10 @@ def test_filters(folder, filters, games):
     ("matchup", "options", "cause"),
     [
         ("PvT", {"winners": True}, "12 set aside .not won"),
+        ("TvP", {"patch": "4.11"}, "another patch"),
         ("TvP", {"patch": "4.1"}, "another patch"),
+        ("TvP", {"player": "ayer 1"}, "did you mean 'Player 1'"),
+        ("TvP", {"since": "2020-01-011"}, "not a date"),
         ("TvP", {"workers": 8}, "starts with 12 workers, not 8"),
         ("ZvZ", {}, "another match-up"),
         ("TvX", {}, "not a match-up"),
@@ -144,3 +149,28 @@ def test_a_bot_needs_numpy_alone(model, tmp_path):
         [sys.executable, "-c", NUMPY_ALONE, tmp_path / "model"], capture_output=True, check=True
     )
     assert b"SCV" in done.stdout
+
+
+def test_held_out_games_leave_no_trace_in_the_model(model, folder):
+    learned = [path for path in folder.iterdir() if mimicraft.read_replay(path).id in model.games]
+    alone = mimicraft.learn(learned, "TvP", learner="counts", holdout=0)
+    assert len(learned) == 11
+    for name, array in model.production.arrays().items():
+        assert np.array_equal(array, alone.production.arrays()[name])
+
+
+def test_advice_is_the_same_whatever_came_later(pro_store, pro_games):
+    model = mimicraft.learn(pro_store, "TvP", patch="4.10.2")
+    given = 0
+    for game in [copy.deepcopy(game) for game in pro_games if game.id in model.games][:10]:
+        advice = mimicraft.advise(model, game, 120)
+        for player in game.players:
+            player.sightings = [seen for seen in player.sightings if seen.time <= 120]
+            player.orders = [order for order in player.orders if order.time <= 120]
+            player.economy, player.losses = (
+                player.economy[player.economy["time"] <= 120],
+                [loss for loss in player.losses if loss.time <= 120],
+            )
+        assert mimicraft.advise(model, game, 120) | {"played": []} == advice | {"played": []}
+        given += len(advice["orders"])
+    assert given >= 10

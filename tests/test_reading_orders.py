@@ -242,7 +242,7 @@ def test_only_what_was_in_sight_is_seen():
     game.built(80, 112, "Forge", 2, at=(140, 140))
     game.built(130, 173, "Stargate", 2, at=(100, 104))  # beside the scout, but after its death
     game.die(100, game.workers[1][0], killer=2, by=game.workers[2][0], at=(98, 98))
-    assert set(first_player(game).sightings) == {
+    assert {seen[:3] for seen in first_player(game).sightings} == {
         (100, "Probe", None),
         (100, "Gateway", None),
         (100, "CyberneticsCore", 80),

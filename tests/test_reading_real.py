@@ -117,3 +117,8 @@ def test_ratings_and_names(varied):
         ("zatic & bersling", 4135),
     ]
     assert mimicraft.read_replay(varied("eight-workers-1")).players[0].name == "liquidclem"
+
+
+def test_no_order_is_given_past_the_supply_cap(pro_games):
+    for player in (player for game in pro_games for player in game.players):
+        assert max(order.supply for order in player.orders) <= max(200, player.economy["supply"].max())

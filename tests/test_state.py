@@ -98,3 +98,19 @@ def test_an_order_is_predicted_from_the_state_at_the_one_before(pro_games):
     ]
     orders = [order for order in side.player.orders if order.time <= 600]
     assert seen == list(zip([0, *(order.time for order in orders)], range(len(orders)), orders, strict=False))
+
+
+def test_a_state_takes_the_names_that_a_live_game_gives():
+    state = mimicraft.State(shipped_rules("sc2", "5.0.14"), "Terran", "Protoss")
+    state.end(state.order("SUPPLYDEPOT"))
+    state.end(state.order("Teapot"))
+    assert state.supply_cap == 23
+    state.lose("SupplyDepotLowered")
+    state.see(mimicraft.Sighting(1, "WarpGate"))
+    assert state.supply_cap == 15 and state.known[state.enemy.index["Gateway"]]
+
+
+def test_a_zerg_score_without_larvae_is_refused():
+    state = mimicraft.State(shipped_rules("sc2", "5.0.14"), "Zerg", "Protoss")
+    with pytest.raises(mimicraft.InputError, match="larvae"):
+        state.score(mimicraft.Score(1, 50, 0, 0, 0, 12, 12, 14))

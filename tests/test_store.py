@@ -108,3 +108,34 @@ def test_a_folder_of_other_things_and_a_newer_store_are_left_alone(folder, tmp_p
     (tmp_path / "mimicraft-store.json").write_text('{"format": 99}', encoding="utf-8")
     with pytest.raises(mimicraft.InputError, match="newer"):
         mimicraft.ingest(folder, tmp_path)
+
+
+def test_a_store_that_lost_a_part_is_refused_and_left_as_it_is(folder, tmp_path):
+    store = tmp_path / "store"
+    mimicraft.ingest(folder, store)
+    shutil.copy(store / "games" / "part-000001-0.parquet", store / "games" / "part-000001-0 2.parquet")
+    (store / "games").rename(tmp_path / "away")
+    for use in (lambda: mimicraft.ingest(folder, store), lambda: records(store)):
+        with pytest.raises(mimicraft.InputError, match=r"part 1 .* is missing"):
+            use()
+    (tmp_path / "away").rename(store / "games")
+    assert records(store) == records(folder)
+
+
+def test_nothing_under_a_folder_is_left_out_in_silence(folder, tmp_path):
+    first, second, third = sorted(folder.iterdir())[:3]
+    mimicraft.ingest(first, tmp_path / "in" / "old store")
+    (tmp_path / "empty").mkdir()
+    with zipfile.ZipFile(tmp_path / "in" / "pack.zip", "w", zipfile.ZIP_LZMA) as pack:
+        pack.write(second, "damaged.SC2Replay")
+        pack.write(third, "day 1/good.SC2Replay")
+        pack.writestr("inner.zip", "")
+    damaged = bytearray((tmp_path / "in" / "pack.zip").read_bytes())
+    damaged[55:70] = b"\xff" * 15
+    (tmp_path / "in" / "pack.zip").write_bytes(damaged)
+    tally = mimicraft.ingest([tmp_path / "in", tmp_path / "empty"], tmp_path / "in" / "new store")
+    assert tally.read == 2
+    reasons = sorted(reason.split(":")[0] for _, reason in tally.skipped)
+    assert reasons == ["a zip inside a zip; unpack it", "cannot be unzipped", "holds no replays"]
+    zipped = mimicraft.read_replay(tmp_path / "in" / "pack.zip" / "day 1" / "good.SC2Replay")
+    assert zipped.to_dict() == mimicraft.read_replay(third).to_dict()

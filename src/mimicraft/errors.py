@@ -12,7 +12,8 @@ def unknown_name(kind: str, name: str, known: Iterable[str]) -> InputError:
     from difflib import get_close_matches
 
     choices = {choice.casefold(): choice for choice in known}
-    if near := get_close_matches(name.casefold(), choices, n=1):
+    longer = [choice for choice in choices if name and name.casefold() in choice]
+    if near := get_close_matches(name.casefold(), choices, n=1, cutoff=0.75) or sorted(longer, key=len):
         return InputError(f"unknown {kind} {name!r}; did you mean {choices[near[0]]!r}?")
     listed = ", ".join(list(choices.values())[:12]) + (", ..." if len(choices) > 12 else "")
     return InputError(f"unknown {kind} {name!r}; choose from: {listed}")

@@ -3,7 +3,7 @@
 import os
 import threading
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from typing import TypeVar
 
 from mimicraft.errors import InputError
@@ -19,18 +19,18 @@ def no_progress(_what: str, _done: int, _total: int) -> None:
 
 
 def run_all(
-    task: Callable[[T], R], inputs: Sequence[T], jobs: int | None, per_worker: int = 1
+    task: Callable[[T], R], inputs: Iterable[T], count: int, jobs: int | None, per_worker: int = 1
 ) -> Iterator[R]:
     """`jobs=None` uses a core for every `per_worker` inputs, since a worker takes a moment to start."""
     if jobs is not None and jobs < 1:
         raise InputError(f"jobs must be at least 1, not {jobs}")
-    if jobs == 1 or len(inputs) < (2 if jobs else 2 * per_worker):
+    if jobs == 1 or count < (2 if jobs else 2 * per_worker):
         yield from map(task, inputs)
         return
     # joblib's workers start afresh on every system, and a script needs no `__main__` guard for them.
     from joblib import Parallel, cpu_count, delayed
 
-    workers = min(jobs, len(inputs)) if jobs else min(cpu_count(), len(inputs) // per_worker)
+    workers = min(jobs, count) if jobs else min(cpu_count(), count // per_worker)
     pool = Parallel(workers, return_as="generator", initializer=_die_with, initargs=(os.getpid(),))
     yield from pool(map(delayed(task), inputs))
 

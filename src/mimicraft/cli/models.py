@@ -65,13 +65,14 @@ def learn(
 
 
 def _describe_learning(result: dict[str, Any]) -> Iterator[str]:
-    games = f"{plural(result['games'], 'game')} that start with {result['workers']} workers"
+    held = result["held_out"]["games"] if result["held_out"] else 0
+    games = f"{plural(result['games'] - held, 'game')} with {result['workers']} starting workers"
     yield f"Learned {result['matchup']} from {games}, and wrote {result['model']}"
     yield from account_lines(result)
     if result["unknown"]:
         yield f"Not in the rules, so not learned: {', '.join(result['unknown'])}"
     if result["held_out"]:
-        yield from _score_lines(result["held_out"], "that were held out")
+        yield from _score_lines(result["held_out"], "held out")
 
 
 def _score_lines(scores: dict[str, Any], which: str) -> Iterator[str]:

@@ -5,6 +5,7 @@ from typing import Any
 from mimicraft.clock import clock, parse_time
 from mimicraft.errors import InputError, unknown_name
 from mimicraft.models.model import Model
+from mimicraft.readers.files import PathLike, read_replay
 from mimicraft.records import Game, Order
 from mimicraft.records.sides import KINDS, Side
 from mimicraft.records.state import State, at_times
@@ -14,9 +15,10 @@ LARVA_SECONDS = 11  # between two of a town hall's larvae; injects are not fores
 
 
 def advise(
-    model: Model, game: Game, at: str | float, *, player: str | None = None, seed: int = 0
+    model: Model, game: Game | PathLike, at: str | float, *, player: str | None = None, seed: int = 0
 ) -> dict[str, Any]:
     """The model's `orders` and the player's (`played`) in the 30 s from `at`, given only what came before."""
+    game = game if isinstance(game, Game) else read_replay(game)
     side, start = _side(model, game, player), parse_time(at)
     if start > game.seconds:
         raise InputError(f"the game ended at {clock(game.seconds)}, before {clock(start)}")

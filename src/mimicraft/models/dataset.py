@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from hashlib import blake2b
 from typing import Any
 
-from mimicraft.errors import InputError
+from mimicraft.errors import InputError, unknown_name
 from mimicraft.parallel import Progress, no_progress
-from mimicraft.readers.batch import Paths, Skipped, read_games
+from mimicraft.readers.batch import Paths, read_games
+from mimicraft.readers.files import Skipped
 from mimicraft.records import Game
 from mimicraft.records.sides import Selection, Side, other_start, usual_start
 from mimicraft.rules import Rules, shipped_rules
@@ -37,7 +38,10 @@ def gather(
     """Games with different numbers of starting workers are never mixed."""
     reasons: dict[str, str | None] = {}
 
+    names: set[str] = set()
+
     def wanted(game: Game) -> bool:
+        names.update(player.name for player in game.players)
         reasons[game.id] = selection.reason(game)
         return reasons[game.id] is None
 
@@ -48,9 +52,11 @@ def gather(
     set_aside = dict(Counter(filter(None, reasons.values())).most_common())
     sides = [side for game in games if game.workers == workers for side in selection.sides(game)]
     if not sides:
+        if selection.player and names and selection.player.casefold() not in map(str.casefold, names):
+            raise unknown_name("player", selection.player, sorted(names))
         causes = [f"{count} set aside ({reason})" for reason, count in set_aside.items()]
         causes += [
-            f"{len(tally.skipped)} unreadable, such as {path}: {reason}" for path, reason in tally.skipped[:1]
+            f"{len(tally.skipped)} skipped, such as {path}: {reason}" for path, reason in tally.skipped[:1]
         ]
         raise InputError(
             f"no {selection.matchup} games to use: {'; '.join(causes) or 'no replays were found'}"

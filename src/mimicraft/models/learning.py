@@ -75,7 +75,7 @@ def learn(
 
 def _day(day: str | datetime.date | None) -> datetime.date | None:
     try:
-        return None if day is None else datetime.date.fromisoformat(str(day)[:10])
+        return None if day is None else datetime.datetime.fromisoformat(str(day)).date()
     except ValueError as error:
         raise InputError(f"{day!r} is not a date; write it as 2025-06-30") from error
 

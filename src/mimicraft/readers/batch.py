@@ -4,23 +4,16 @@ import os
 from collections.abc import Callable, Container, Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import NamedTuple
 
 from mimicraft.errors import InputError
 from mimicraft.parallel import Progress, no_progress, run_all
-from mimicraft.readers.files import PathLike, Source, find_sources, read_source
+from mimicraft.readers.files import PathLike, Skipped, Source, contents, find_sources, try_reading
 from mimicraft.records import Game
-from mimicraft.records.game import STORE_MARKER
 
 Paths = PathLike | Iterable[PathLike]
 
 REPLAYS_PER_WORKER = 150
 PART_GAMES = 250
-
-
-class Skipped(NamedTuple):
-    path: str
-    reason: str
 
 
 @dataclass
@@ -79,7 +72,7 @@ def ingest(
             games.clear()
             files.clear()
 
-        for source, game in _stream(paths, tally, lambda _: True, known, jobs, progress):
+        for source, game in _stream(paths, tally, lambda _: True, known, jobs, progress, tables.folder):
             is_new = game.id not in stored and game.id not in games
             tally.read += is_new
             tally.duplicates += not is_new
@@ -113,32 +106,26 @@ def _stream(
     known: Container[tuple[str, str]],
     jobs: int | None,
     progress: Progress,
+    target: Path | None = None,
 ) -> Iterator[tuple[Source | None, Game]]:
     _require(paths)
-    stores = [path for path in paths if (path / STORE_MARKER).exists()]
-    for path in stores:
-        from mimicraft.records.store import Store
-
-        yield from ((None, game) for game in Store(path).games(wanted))
-
     sources = []
-    for found in find_sources(path for path in paths if path not in stores):
-        if not isinstance(found, Source):
-            tally.skipped.append(Skipped(*found))
+    for found in find_sources(paths):
+        if isinstance(found, Skipped):
+            tally.skipped.append(found)
+        elif isinstance(found, Path):
+            from mimicraft.records.store import Store
+
+            if not (target and found.samefile(target)):
+                yield from ((None, game) for game in Store(found).games(wanted))
         elif known and found.key() in known:
             tally.duplicates += 1
         else:
             sources.append(found)
-    for done, result in enumerate(run_all(_try_reading, sources, jobs, REPLAYS_PER_WORKER)):
+    results = run_all(try_reading, contents(sources), len(sources), jobs, REPLAYS_PER_WORKER)
+    for done, result in enumerate(results):
         progress("Reading replays", done + 1, len(sources))
-        if isinstance(result, str):
-            tally.skipped.append(Skipped(str(sources[done]), result))
+        if isinstance(result, InputError):
+            tally.skipped.append(Skipped(str(sources[done]), str(result)))
         elif wanted(result):
             yield sources[done], result
-
-
-def _try_reading(source: Source) -> Game | str:
-    try:
-        return read_source(source)
-    except InputError as error:
-        return str(error)

@@ -1,21 +1,30 @@
 """Find the replays among the files, folders and zips that a user names, and read them."""
 
+import lzma
 import os
 import zipfile
 import zlib
 from collections.abc import Iterable, Iterator
-from functools import lru_cache
+from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
 
 from mimicraft.errors import InputError
 from mimicraft.readers.sc2.replay import parse_replay
 from mimicraft.records import Game
+from mimicraft.records.game import STORE_MARKER
 
 MAX_FILE_BYTES = 64 << 20
 SUFFIXES = (".sc2replay",)
+# RuntimeError: a password, or an unknown compression. ValueError: a name that is not what it claims.
+ZIP_ERRORS = (OSError, zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, RuntimeError, ValueError)
 
 PathLike = str | os.PathLike[str]
+
+
+class Skipped(NamedTuple):
+    path: str
+    reason: str
 
 
 class Source(NamedTuple):
@@ -35,62 +44,96 @@ class Source(NamedTuple):
 
 
 def read_replay(path: PathLike) -> Game:
-    """Read one replay. Raises InputError, with the path and the cause, where it cannot be read."""
-    source = Source(Path(path))
-    try:
-        return read_source(source)
-    except InputError as error:
-        raise InputError(f"{source}: {error}") from error
+    """Read one replay, which may be `pack.zip/name`. Raises InputError, with the path and the cause."""
+    path = Path(path)
+    pack = next((folder for folder in path.parents if folder.is_file()), None)
+    source = Source(pack, path.relative_to(pack).as_posix()) if pack else Source(path)
+    [content] = contents([source])
+    if isinstance(game := try_reading(content), InputError):
+        raise InputError(f"{source}: {game}") from game
+    return game
 
 
-def read_source(source: Source) -> Game:
+def contents(sources: Iterable[Source]) -> Iterator[Path | bytes | InputError]:
+    """What to hand a worker for each source. A zip is opened once, here, so that no worker holds it."""
+    for (path, zipped), group in groupby(sources, lambda source: (source.path, bool(source.member))):
+        if not zipped:
+            yield from (path for _ in group)
+            continue
+        try:
+            pack = zipfile.ZipFile(path)
+        except ZIP_ERRORS as error:
+            yield from [InputError(f"cannot be unzipped: {error}")] * len(list(group))
+            continue
+        with pack:
+            for source in group:
+                try:
+                    size = _within_limit(pack.getinfo(source.member or "").file_size)
+                    with pack.open(source.member or "") as file:
+                        yield file.read(size)
+                except (*ZIP_ERRORS, KeyError) as error:
+                    yield InputError(f"cannot be unzipped: {error}")
+
+
+def try_reading(content: Path | bytes | InputError) -> Game | InputError:
     try:
-        if source.path.is_dir():
-            raise InputError("a folder, not a replay")
-        with _zip(source).open(source.member) if source.member else source.path.open("rb") as file:
-            size = (
-                _zip(source).getinfo(source.member).file_size if source.member else source.path.stat().st_size
-            )
-            if size > MAX_FILE_BYTES:
-                raise InputError(f"too large: a replay may have up to {MAX_FILE_BYTES >> 20} MB")
-            data = file.read(size)
+        if isinstance(content, Path):
+            if content.is_dir():
+                raise InputError("a folder, not a replay")
+            with content.open("rb") as file:
+                content = file.read(_within_limit(content.stat().st_size))
+        return content if isinstance(content, InputError) else parse_replay(content)
     except OSError as error:
-        raise InputError(f"cannot be read: {error.strerror or error}") from error
-    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:  # RuntimeError: a password
-        raise InputError(f"cannot be unzipped: {error}") from error
-    return parse_replay(data)
+        return InputError(f"cannot be read: {error.strerror or error}")
+    except InputError as error:
+        return error
 
 
-def find_sources(paths: Iterable[Path]) -> Iterator[Source | tuple[str, str]]:
-    """Each replay under the paths, or (path, reason) for what cannot be searched."""
+def _within_limit(size: int) -> int:
+    if size > MAX_FILE_BYTES:
+        raise InputError(f"too large: a replay may have up to {MAX_FILE_BYTES >> 20} MB")
+    return size
+
+
+def find_sources(paths: Iterable[Path]) -> Iterator[Source | Path | Skipped]:
+    """Each replay under the paths, each store as its path, and what cannot be searched."""
     for path in paths:
-        files = [path]
-        if path.is_dir():
-            walk = (Path(folder, name) for folder, _, names in os.walk(path) for name in names)
-            files = sorted(file for file in walk if _wanted(file.name, (*SUFFIXES, ".zip")))
-        for file in files:
-            try:
-                status = file.stat()
-                source = Source(file, None, f"{status.st_size}:{status.st_mtime_ns}")
-                if file.suffix.lower() != ".zip":
-                    yield source
-                    continue
-                names = (name for name in _zip(source).namelist() if _wanted(name, SUFFIXES))
-                yield from (source._replace(member=name) for name in sorted(set(names)))
-            except (OSError, zipfile.BadZipFile, NotImplementedError) as error:
-                yield str(Source(file)), f"cannot be opened: {error}"
+        found = [entry for file in (_walk(path) if path.is_dir() else [path]) for entry in _look_into(file)]
+        yield from found or [Skipped(str(Source(path)), "holds no replays")]
 
 
-def _wanted(name: str, suffixes: tuple[str, ...]) -> bool:
+def _walk(top: Path) -> list[Path]:
+    files, visited = [], set()
+    for folder, below, names in os.walk(top, followlinks=True):
+        below.sort()
+        if (real := os.path.realpath(folder)) in visited:
+            below.clear()
+        elif STORE_MARKER in names:
+            below.clear()
+            files.append(Path(folder))
+        else:
+            files += [Path(folder, name) for name in sorted(names) if _wanted(name)]
+        visited.add(real)
+    return files
+
+
+def _look_into(file: Path) -> Iterator[Source | Path | Skipped]:
+    try:
+        status = file.stat()
+        source = Source(file, None, f"{status.st_size}:{status.st_mtime_ns}")
+        if file.suffix.lower() != ".zip" or file.is_dir():
+            yield file if file.is_dir() else source
+            return
+        with zipfile.ZipFile(file) as pack:
+            names = sorted(set(filter(_wanted, pack.namelist())))
+    except ZIP_ERRORS as error:
+        yield Skipped(str(Source(file)), f"cannot be opened: {error}")
+        return
+    for name in names:
+        member = source._replace(member=name)
+        yield Skipped(str(member), "a zip inside a zip; unpack it") if name[-4:].lower() == ".zip" else member
+
+
+def _wanted(name: str) -> bool:
     # macOS leaves a "._" file of attributes beside each file that it zips or copies.
-    return name.lower().endswith(suffixes) and not Path(name).name.startswith("._")
-
-
-def _zip(source: Source) -> zipfile.ZipFile:
-    return _open_zip(source.path, source.stamp)
-
-
-@lru_cache(maxsize=1)
-def _open_zip(path: Path, _stamp: str) -> zipfile.ZipFile:
-    """Kept open, since a pack's directory takes longer to read than a replay."""
-    return zipfile.ZipFile(path)
+    return name.lower().endswith((*SUFFIXES, ".zip")) and not Path(name).name.startswith("._")

@@ -23,7 +23,7 @@ class Score(NamedTuple):
     workers: float
     supply: float
     supply_cap: float
-    larvae: float = 0
+    larvae: float | None = None  # needed for a race that has them
 
 
 ECONOMY = np.dtype([(name, np.float64) for name in Score._fields])
@@ -55,6 +55,7 @@ class Sighting(NamedTuple):
     time: float
     item: str
     started: float | None = None  # known where a building was seen under construction
+    number: int = 1  # 2 for the second Gateway seen; an expansion is at least the second town hall
 
 
 @dataclass(eq=False)

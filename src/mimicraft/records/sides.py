@@ -89,11 +89,7 @@ class Selection:
             return "another match-up"
         if game.seconds < SHORTEST_SECONDS:
             return f"shorter than {SHORTEST_SECONDS // 60} minutes"
-        if (
-            self.patch
-            and not f"{game.patch}.".startswith(f"{self.patch.rstrip('.')}.")
-            and game.rules != self.patch
-        ):
+        if self.patch and not f"{game.patch}.".startswith(f"{self.patch.rstrip('.')}."):
             return "another patch"
         if (self.since or self.until) and not (day and (self.since or day) <= day <= (self.until or day)):
             return "outside the dates"
@@ -133,8 +129,8 @@ def state_table(game: Game, player: int = 0) -> dict[str, Floats]:
     """The state vectors of `game.players[player]` by column, as pandas and Polars take them."""
     if game.kind not in ("1v1", "archon"):
         raise InputError(f"state vectors need a game of two sides ({KINDS[game.kind]})")
-    side, rules = (
-        Side(game, game.players[player], game.players[1 - player]),
-        shipped_rules(game.game, game.rules),
-    )
+    if player not in (0, 1):
+        raise InputError(f"player must be 0 or 1, not {player!r}")
+    side = Side(game, game.players[player], game.players[1 - player])
+    rules = shipped_rules(game.game, game.rules)
     return dict(zip(side.start(rules).vector_names(), state_vectors(side, rules).T, strict=True))

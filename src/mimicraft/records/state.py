@@ -9,6 +9,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
+from mimicraft.errors import InputError
 from mimicraft.records.game import Loss, Order, Player, Score, Sighting, Status
 from mimicraft.rules import Rules, tech_tree
 from mimicraft.rules.tree import Floats, Mask
@@ -58,12 +59,14 @@ class State:
 
     def score(self, score: Score) -> None:
         self.time, self.minerals, self.gas, self.mineral_rate, self.gas_rate = score[:5]
-        self.supply, self.supply_cap, self.larvae = score[6:]
+        if score.larvae is None and self.tree.larva.any():
+            raise InputError(f"a {self.tree.race} player's score needs the number of larvae")
+        self.supply, self.supply_cap, self.larvae = score.supply, score.supply_cap, score.larvae or 0
 
     def order(self, name: str, source: str | None = None) -> Work | None:
         """Count an order from now. `source` is what turns into it, where there is a choice."""
         tree = self.tree
-        if (i := tree.index.get(name)) is None:
+        if (i := tree.find(name)) is None:
             return None
         item, used = tree.items[i], None
         if item.consumes:
@@ -82,7 +85,9 @@ class State:
         self._commit(work, 1)
         return work
 
-    def end(self, work: Work, status: Status = "done") -> None:
+    def end(self, work: Work | None, status: Status = "done") -> None:
+        if work is None:
+            return
         item = self.tree.items[work.item]
         self.work.remove(work)
         self.working[work.item] -= 1
@@ -109,14 +114,15 @@ class State:
                 self.standing[source] = max(self.standing[source] - sign * item.consumes, 0)
 
     def lose(self, name: str) -> None:
-        if (i := self.tree.index.get(name)) is not None:
+        if (i := self.tree.find(name)) is not None:
             self.standing[i] = max(self.standing[i] - 1, 0)
             self.made[i] = max(self.made[i] - self.tree.current[i], 0)
             self.supply -= self.tree.items[i].supply
             self.supply_cap -= self.tree.items[i].provides
 
     def see(self, sighting: Sighting) -> None:
-        if sighting.item in self.enemy.index:
+        if (i := self.enemy.find(sighting.item)) is not None:
+            sighting = sighting._replace(item=self.enemy.names[i])
             self.sightings.append(sighting)
             self.known[[self.enemy.index[name] for name in self.rules.implied(sighting.item)]] = 1
 
@@ -204,6 +210,6 @@ def _playback(state: State, player: Player) -> Iterator[tuple[float, object]]:
             state.see(event)
         elif not ends:
             work[i] = state.order(event.item, event.producer)
-        elif ended := work.pop(i):
-            state.end(ended, event.status)
+        else:
+            state.end(work.pop(i), event.status)
     yield np.inf, None

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -34,7 +35,7 @@ SCHEMAS: dict[str, dict[str, pl.DataType]] = {
     "orders": _EVENT
     | {"supply": _REAL, "end": _REAL, "status": _TEXT, "producer": _TEXT, "producer_id": _WHOLE},
     "losses": _EVENT,
-    "sightings": _EVENT | {"started": _REAL},
+    "sightings": _EVENT | {"started": _REAL, "number": _WHOLE},
     "economy": _SIDE | dict.fromkeys(Score._fields, _REAL),
     "files": {"path": _TEXT, "stamp": _TEXT, "game_id": _TEXT},
     # Written last: a part counts once its games are there.
@@ -89,8 +90,13 @@ class Store:
             yield store
 
     def parts(self) -> list[Part]:
-        found = sorted(Part(*map(int, file.stem.split("-")[1:])) for file in self._files("games"))
-        return list({part.number: part for part in found}.values())
+        # Looked at in the order in which a writer changes them, since one may be at work.
+        begun = {part.number for table in SCHEMAS for part in self._held(table)}
+        unfinished = (self.folder / ".incoming" / "games").exists()
+        whole = {part.number: part for part in self._held("games")}
+        if lost := begun - set(whole) - ({max(whole, default=0) + 1} if unfinished else set()):
+            raise InputError(f"{self.folder}: part {min(lost)} of the store's games table is missing")
+        return list(whole.values())
 
     def index(self) -> dict[str, tuple[int, float]]:
         """For each game, its part's number and its length."""
@@ -122,16 +128,19 @@ class Store:
         self._write(Part(number, part.version + 1), games, files)
         self._sweep()
 
-    def _files(self, table: str) -> list[Path]:
-        return list((self.folder / table).glob("part-[0-9][0-9][0-9][0-9][0-9][0-9]-*[0-9].parquet"))
+    def _held(self, table: str) -> list[Part]:
+        names = (
+            re.fullmatch(r"part-(\d{6})-(\d+)\.parquet", f.name) for f in (self.folder / table).glob("*")
+        )
+        return sorted(Part(int(name[1]), int(name[2])) for name in names if name)
 
     def _sweep(self) -> None:
         """Remove parts that have been replaced, and what a killed writer left."""
-        current = {part.file for part in self.parts()}
+        current = set(self.parts())
         for table in reversed(SCHEMAS):
-            for file in self._files(table):
-                if file.name not in current:
-                    file.unlink()
+            for part in set(self._held(table)) - current:
+                (self.folder / table / part.file).unlink()
+        (self.folder / ".incoming" / "games").unlink(missing_ok=True)
 
     def _read(self, table: str, part: Part) -> pl.DataFrame:
         path = self.folder / table / part.file

@@ -19,6 +19,9 @@ class TechTree:
         self.items = items = rules.of_race(race)
         self.names = [item.name for item in items]
         self.index = {name: i for i, name in enumerate(self.names)}
+        self._spellings = {
+            _plain(form): i for i, item in enumerate(items) for form in (item.name, *item.forms)
+        }
         self.minerals = np.array([item.minerals for item in items], float)
         self.gas = np.array([item.gas for item in items], float)
         self.seconds = np.array([item.seconds for item in items], float)
@@ -45,6 +48,10 @@ class TechTree:
         self._reactors = np.array([item.role == "reactor" for item in items], float)
         with_reactor = {name for item in items if item.role == "reactor" for name in item.made_by}
         self._paired = np.array([line in with_reactor for line in self.line])
+
+    def find(self, name: str) -> int | None:
+        """An item by any of its forms, in any letter case: SUPPLYDEPOTLOWERED is a SupplyDepot."""
+        return self.index[name] if name in self.index else self._spellings.get(_plain(name))
 
     def _source_provides(self, item: Item) -> float:
         return self.rules.items[item.made_by[0]].provides if item.consumes else 0
@@ -77,6 +84,10 @@ class TechTree:
         i = self.index[item.name]
         no_maker = (standing @ self._makers)[i] < self._makers_needed[i]
         return [" or ".join(item.made_by)] * bool(no_maker) + [name for name in item.needs if not met[name]]
+
+
+def _plain(name: str) -> str:
+    return "".join(filter(str.isalnum, name)).casefold()
 
 
 @lru_cache(maxsize=64)

@@ -1,7 +1,7 @@
 """A player's part of the census, as the record has it."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from itertools import repeat
 from typing import Any, TypeVar
 
@@ -34,12 +34,18 @@ def economy(
     return table.view(ECONOMY)[:, 0]
 
 
-def sightings(census: Census, loops: NDArray[np.int64], seen: NDArray[np.intp]) -> list[Sighting]:
+def sightings(
+    census: Census, loops: NDArray[np.int64], seen: NDArray[np.intp], start: Mapping[str, int]
+) -> list[Sighting]:
     units = census.units.take(seen)
-    rising = census.catalog.table["building"][units["item"]] & (loops < units["ready"])
-    return _records(
-        Sighting, seconds(loops).tolist(), census.labels(units), _where(rising, seconds(units["since"]))
-    )
+    building, labels = census.catalog.table["building"][units["item"]], list(census.labels(units))
+    first = building & (units["since"] == 0)  # everyone knows what stands at a start location
+    counted, numbers = Counter(start), []
+    for label, one_of_many in zip(labels, (building & ~first).tolist(), strict=True):
+        counted[label] += one_of_many
+        numbers.append(counted[label] if one_of_many else 1)
+    started = _where(first | building & (loops < units["ready"]), seconds(units["since"]))
+    return _records(Sighting, seconds(loops).tolist(), labels, started, numbers)
 
 
 def record_production(player: Player, census: Census, start: Table, owner: int, jobs: Table) -> None:
@@ -57,7 +63,7 @@ def record_production(player: Player, census: Census, start: Table, owner: int, 
         Order,
         seconds(jobs["start"]).tolist(),
         census.labels(jobs),
-        _supply_before(jobs, start, lost, catalog.table, player.economy).tolist(),
+        _supply_before(jobs, start, lost, catalog.table, player.economy, catalog.rules.supply_cap).tolist(),
         _where(jobs["end"] != NEVER, seconds(jobs["end"])),
         STATUSES[jobs["status"]],
         _where(made_there, catalog.labels[producers["item"]]),
@@ -77,7 +83,7 @@ def _records(record: type[Record], *columns: Iterable[Any]) -> list[Record]:
 
 
 def _supply_before(
-    jobs: Table, start: Table, lost: Table, items: Table, scores: Table
+    jobs: Table, start: Table, lost: Table, items: Table, scores: Table, cap: float
 ) -> NDArray[np.float64]:
     """Supply at each order: our own count, set right at each of the game's scores."""
     supply, added = items["supply"], items["added_supply"][jobs["item"]]
@@ -91,4 +97,5 @@ def _supply_before(
     drift = np.append(0.0, scores["supply"] - counted[np.searchsorted(loop[order], scored)])
     ours: NDArray[np.float64] = counted[np.flatnonzero(order < len(jobs))]
     ours += drift[np.searchsorted(scored, jobs["start"], side="right")]
-    return ours.clip(0)
+    # Between scores our count drifts; the game gives no order that its supply has no room for.
+    return ours.clip(0, scores["supply"].max(initial=cap) - added.clip(0))

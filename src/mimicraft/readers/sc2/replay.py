@@ -60,7 +60,8 @@ def _parse(archive: Archive) -> Game:
         record_production(player, census, starts[number], number, dated_jobs(census, number, loops, scores))
     seen = first_seen(tracker, census, {number: player.team for number, player in players.items()})
     for player in players.values():
-        player.sightings = sightings(census, *seen[player.team])
+        enemy = next((other.start for other in players.values() if other.team != player.team), {})
+        player.sightings = sightings(census, *seen[player.team], enemy)
 
     workers = {int(items["worker"][starts[number]["item"]].sum()) for number in players}
     melee = len(workers) == 1 and all(items["townhall"][starts[number]["item"]].any() for number in players)
