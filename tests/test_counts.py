@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 from scipy.optimize import least_squares
 
+from mimicraft.fitting.optimisers import levenberg_marquardt
 from mimicraft.production.counts import HIDDEN
 from mimicraft.production.counts_training import SingleNetwork, fit_counts
-from mimicraft.production.optimisers import levenberg_marquardt
 
 
 def test_levenberg_marquardt_reaches_scipys_minimum():

@@ -9,6 +9,10 @@ if TYPE_CHECKING:
     from mimicraft.models.evaluation import evaluate as evaluate
     from mimicraft.models.learning import learn as learn
     from mimicraft.models.model import Model as Model
+    from mimicraft.models.scouting import scout as scout
+    from mimicraft.models.sorting import find_strategies as find_strategies
+    from mimicraft.openings.model import OpeningModel as OpeningModel
+    from mimicraft.openings.opponents import Opponents as Opponents
     from mimicraft.readers.batch import ingest as ingest
     from mimicraft.readers.batch import read_games as read_games
     from mimicraft.readers.files import read_replay as read_replay
@@ -27,6 +31,10 @@ _HOMES = {
     "models.evaluation": ["evaluate"],
     "models.learning": ["learn"],
     "models.model": ["Model"],
+    "models.scouting": ["scout"],
+    "models.sorting": ["find_strategies"],
+    "openings.model": ["OpeningModel"],
+    "openings.opponents": ["Opponents"],
     "readers.batch": ["ingest", "read_games"],
     "readers.files": ["read_replay"],
     "records.game": ["Game", "Order", "Player", "Score", "Sighting"],

@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from mimicraft.cli import models, replays
+from mimicraft.cli import models, openings, replays
 from mimicraft.errors import InputError
 
 app = typer.Typer(
@@ -16,7 +16,15 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
 )
-for command in (replays.show, replays.ingest, models.learn, models.advise, models.evaluate):
+for command in (
+    replays.show,
+    replays.ingest,
+    models.learn,
+    models.advise,
+    models.evaluate,
+    openings.strategies,
+    openings.scout,
+):
     app.command()(command)
 
 

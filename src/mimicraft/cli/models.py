@@ -8,21 +8,29 @@ from typer import Option
 
 import mimicraft
 from mimicraft.cli import options
-from mimicraft.cli.output import account_lines, emit, plural, progress_bar, side_by_side
+from mimicraft.cli.output import account_lines, emit, plural, progress_bar, side_by_side, strategy_table
 from mimicraft.cli.replays import read_one
 from mimicraft.clock import clock
 
 
 def learn(
     paths: options.Paths,
-    matchup: options.Matchup,
     output: Annotated[Path, Option("--output", "-o", metavar="MODEL", help="The file to write.")],
+    matchup: options.Matchup = None,
     learner: Annotated[
         str, Option(metavar="NAME", help="counts: a network for each item's count.")
     ] = "counts",
     optimiser: Annotated[
         str, Option(metavar="NAME", help="For counts: adam, or the thesis's lm (slow).")
     ] = "adam",
+    clusters: options.Clusters = None,
+    openings: Annotated[
+        str | None, Option(metavar="FILE", help="Definitions of the enemy's openings, or the word clusters.")
+    ] = None,
+    predictor: Annotated[
+        str, Option(metavar="NAME", help="Of openings: fog, or Synnaeve's build-tree.")
+    ] = "fog",
+    unit: options.Unit = None,
     player: options.PlayerName = None,
     winners: options.Winners = False,
     min_rating: options.MinRating = None,
@@ -36,8 +44,8 @@ def learn(
     jobs: options.Jobs = None,
     as_json: options.Json = False,
 ) -> None:
-    """Learn one side of a match-up from replays."""
-    from mimicraft.models.file import check_target
+    """Learn one side of a match-up from replays, or the enemy's openings from a table."""
+    from mimicraft.model_file import check_target
 
     check_target(output)
     with progress_bar() as progress:
@@ -46,41 +54,55 @@ def learn(
             matchup,
             learner=learner,
             optimiser=optimiser,
-            player=player,
-            winners=winners,
-            min_rating=min_rating,
-            patch=patch,
-            since=since,
-            until=until,
-            workers=workers,
-            computers=computers,
+            clusters=clusters,
+            openings=openings,
+            predictor=predictor,
+            unit=unit,
             holdout=holdout,
             seed=seed,
             jobs=jobs,
             progress=progress,
+            **options.filters(locals()),
         )
     model.save(output)
-    result = {"model": str(output), "matchup": str(model.matchup), "learner": learner, "strategies": []}
+    result = {
+        "model": str(output),
+        "matchup": model.matchup and str(model.matchup),
+        "learner": model.producer and learner,
+        "strategies": (model.producer.strategies if model.producer else model.enemy).listed,
+        "openings": model.enemy.listed,
+    }
     emit(result | model.about, as_json, _describe_learning)
 
 
 def _describe_learning(result: dict[str, Any]) -> Iterator[str]:
-    held = result["held_out"]["games"] if result["held_out"] else 0
-    games = f"{plural(result['games'] - held, 'game')} with {result['workers']} starting workers"
-    yield f"Learned {result['matchup']} from {games}, and wrote {result['model']}"
+    games = plural(result["games"] - (result["held_out"]["games"] if result["held_out"] else 0), "game")
+    if result["learner"]:
+        learned = f"{result['matchup']} from {games} with {result['workers']} starting workers"
+    else:
+        learned = f"the enemy's openings in {result['matchup'] or 'a match-up'} from {games}"
+    yield f"Learned {learned}, and wrote {result['model']}"
     yield from account_lines(result)
-    if result["unknown"]:
+    if result.get("unknown"):
         yield f"Not in the rules, so not learned: {', '.join(result['unknown'])}"
+    if result["learner"]:
+        yield from ("", *strategy_table("Strategy", result["strategies"]))
+    yield from ("", *strategy_table("Enemy's opening", result["openings"]))
     if result["held_out"]:
-        yield from _score_lines(result["held_out"], "held out")
+        yield from ("", *_score_lines(result["held_out"], "held out"))
 
 
 def _score_lines(scores: dict[str, Any], which: str) -> Iterator[str]:
     production = scores["production"]
     yield f"On {plural(scores['games'], 'game')} {which}:"
-    if production["orders"]:
+    if production and production["orders"]:
         errors = f"top-1 error {production['top1_error']:.3f}, top-3 error {production['top3_error']:.3f}"
         yield f"  next order: {errors} ({plural(production['orders'], 'order')})"
+    for at in scores["openings"]["by_time"] if scores["openings"] else ():
+        seen = "" if at["coverage"] is None else f", {at['coverage']:.0%} seen"
+        right = f"{at['accuracy']:.0%} right, log loss {at['log_loss']:.2f}"
+        prior = f"prior: {at['prior_accuracy']:.0%}, {at['prior_log_loss']:.2f}"
+        yield f"  opening at {clock(at['time'])}{seen}: {right} ({prior})"
 
 
 def advise(
@@ -105,11 +127,17 @@ def _describe_advice(advice: dict[str, Any]) -> Iterator[str]:
 
 
 def evaluate(
-    model: options.ModelName, paths: options.Paths, jobs: options.Jobs = None, as_json: options.Json = False
+    model: options.ModelName,
+    paths: options.Paths,
+    unit: options.Unit = None,
+    jobs: options.Jobs = None,
+    as_json: options.Json = False,
 ) -> None:
     """Score a model on games that it did not learn from."""
     with progress_bar() as progress:
-        scores = mimicraft.evaluate(mimicraft.Model.load(model), paths, jobs=jobs, progress=progress)
+        scores = mimicraft.evaluate(
+            mimicraft.Model.load(model), paths, unit=unit, jobs=jobs, progress=progress
+        )
     which = (
         "that it did not learn from"
         if scores["held_out"]

@@ -1,17 +1,31 @@
 """Arguments and options that several commands share."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, Any, cast
 
 from typer import Argument, Option
 
-Paths = Annotated[list[Path], Argument(metavar="PATH...", help="Replays, folders, zips and stores.")]
+if TYPE_CHECKING:
+    from mimicraft.records.sides import Filters
+
+Paths = Annotated[list[Path], Argument(metavar="PATH...", help="Replays, folders, zips, stores or tables.")]
 Replay = Annotated[Path, Argument(metavar="REPLAY", help="A replay file.")]
 ModelName = Annotated[str, Argument(metavar="MODEL", help="A file that `learn` wrote.")]
-Matchup = Annotated[str, Option("--matchup", "-m", metavar="TvP", help="Your race, v, the enemy's race.")]
+Matchup = Annotated[
+    str | None, Option("--matchup", "-m", metavar="TvP", help="Your race, v, the enemy's race.")
+]
 Json = Annotated[bool, Option("--json", help="Print one JSON value.")]
 Seed = Annotated[int, Option(min=0, help="The same seed gives the same result.")]
 Jobs = Annotated[int | None, Option("--jobs", "-j", min=1, help="Processes.  [default: up to one a core]")]
+Clusters = Annotated[int | None, Option(min=1, help="Strategies to find.  [default: as many as stand apart]")]
+Unit = Annotated[str | None, Option(metavar="NAME", help="Of a table's numbers: seconds, frames or loops.")]
+Saw = Annotated[
+    list[str] | None,
+    Option(
+        metavar="ITEM@M:SS",
+        help="A sighting, such as Stargate@2:30 or 2ndGateway@1:10; ITEM=M:SS gives its start.",
+    ),
+]
 
 PlayerName = Annotated[str | None, Option("--player", metavar="NAME", help="Only this player's side.")]
 Winners = Annotated[bool, Option("--winners", help="Only sides that won.")]
@@ -21,3 +35,10 @@ Since = Annotated[str | None, Option(metavar="YYYY-MM-DD", help="Only games from
 Until = Annotated[str | None, Option(metavar="YYYY-MM-DD", help="Only games up to this day.")]
 Workers = Annotated[int | None, Option(min=1, help="Starting workers.  [default: the commonest]")]
 Computers = Annotated[bool, Option("--computers", help="Also sides played by the built-in AI.")]
+
+
+def filters(arguments: dict[str, Any]) -> "Filters":
+    """Those of a command's arguments that choose games."""
+    from mimicraft.records.sides import Filters
+
+    return cast(Filters, {name: arguments[name] for name in Filters.__annotations__})

@@ -38,12 +38,25 @@ def order_line(order: dict[str, Any]) -> str:
     """As players write a build: supply, time, item."""
     status = order.get("status")
     note = f" ({status})" if status in ("cancelled", "destroyed") else ""
-    return f"{-int(-order['supply'] // 1):3}  {clock(order['time']):>5}  {order['item']}{note}"
+    return f"{-int(-order['supply'] // 1) or '':3}  {clock(order['time']):>5}  {order['item']}{note}"
 
 
 def side_by_side(builds: Sequence[tuple[str, Sequence[dict[str, Any]]]]) -> list[str]:
     columns = [[title, *(map(order_line, orders) if orders else ["  (nothing)"])] for title, orders in builds]
     return table([f"{cell}  " for cell in row] for row in zip_longest(*columns, fillvalue=""))
+
+
+def strategy_table(title: str, strategies: Sequence[dict[str, Any]]) -> list[str]:
+    rated = any(strategy["win_rate"] is not None for strategy in strategies)
+    rows = [
+        (s["name"], f"{s['share']:5.0%}", f"{s['games']:5}", win_rate(s["win_rate"], s["interval"]))
+        for s in strategies
+    ]
+    return table([(title, "Share", "Games", "Wins (95% interval)" * rated), *rows])
+
+
+def win_rate(rate: float | None, interval: Sequence[float]) -> str:
+    return "" if rate is None else f"{rate:4.0%} ({interval[0]:.0%} to {interval[1]:.0%})"
 
 
 def account_lines(result: dict[str, Any]) -> Iterator[str]:

@@ -22,11 +22,11 @@ def advise(
     side, start = _side(model, game, player), parse_time(at)
     if start > game.seconds:
         raise InputError(f"the game ended at {clock(game.seconds)}, before {clock(start)}")
-    state = next(at_times(side.start(model.rules), side.player, [start]))
+    state = next(at_times(side.start(model.production.rules), side.player, [start]))
     advice = {"player": side.player.name, "time": start, "supply": state.supply}
     advice |= {"seen": list(dict.fromkeys(sighting.item for sighting in state.sightings))}
     if not state.mineral_rate:  # the game's rates take some seconds to get going
-        state.mineral_rate = 55 * model.rules.workers * (start < 15)
+        state.mineral_rate = 55 * model.production.rules.workers * (start < 15)
     manager, orders = model.manager(seed), []
     for second in range(SECONDS_AHEAD):
         _foresee(state, start + second)
@@ -59,13 +59,15 @@ def _side(model: Model, game: Game, name: str | None) -> Side:
         sides = [side for side in sides if side.player.name.casefold() == name.casefold()]
         if not sides:
             raise unknown_name("player", name, [player.name for player in game.players])
-    side = next((side for side in sides if (side.player.race, side.enemy.race) == model.matchup), None)
+    side = next(
+        (side for side in sides if (side.player.race, side.enemy.race) == model.production.matchup), None
+    )
     if side is None:
         played = f"{sides[0].player.name} plays {sides[0].player.race} against {sides[0].enemy.race}"
-        raise InputError(f"the model is for {model.matchup}, but {played}")
-    if game.workers != model.rules.workers:
+        raise InputError(f"the model is for {model.production.matchup}, but {played}")
+    if game.workers != model.production.rules.workers:
         raise InputError(
-            f"the model is for games that start with {model.rules.workers} workers, and this one starts with "
-            f"{game.workers}; learn one from such games with --workers {game.workers}"
+            f"the model is for games that start with {model.production.rules.workers} workers, and this one "
+            f"starts with {game.workers}; learn one from such games with --workers {game.workers}"
         )
     return side

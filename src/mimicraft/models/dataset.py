@@ -3,16 +3,20 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from hashlib import blake2b
-from typing import Any
+from typing import Any, TypeVar
 
 from mimicraft.errors import InputError, unknown_name
 from mimicraft.parallel import Progress, no_progress
 from mimicraft.readers.batch import Paths, read_games
 from mimicraft.readers.files import Skipped
 from mimicraft.records import Game
+from mimicraft.records.builds import Build
 from mimicraft.records.sides import Selection, Side, other_start, usual_start
 from mimicraft.rules import Rules, shipped_rules
+
+Played = TypeVar("Played", Side, Build)
 
 
 @dataclass(frozen=True)
@@ -22,7 +26,7 @@ class Dataset:
     skipped: list[Skipped]
     duplicates: int
 
-    @property
+    @cached_property
     def rules(self) -> Rules:
         """Those of the commonest patch."""
         return shipped_rules(*Counter((s.game.game, s.game.rules) for s in self.sides).most_common(1)[0][0])
@@ -64,12 +68,12 @@ def gather(
     return Dataset(sides, set_aside, tally.skipped, tally.duplicates)
 
 
-def game_ids(sides: Sequence[Side]) -> list[str]:
-    return list(dict.fromkeys(side.game.id for side in sides))
+def game_ids(sides: Sequence[Side] | Sequence[Build]) -> list[str]:
+    return list(dict.fromkeys(side.id for side in sides))
 
 
-def split(sides: Sequence[Side], share: float, seed: int) -> tuple[list[Side], list[Side]]:
+def split(sides: Sequence[Played], share: float, seed: int) -> tuple[list[Played], list[Played]]:
     """(the rest, `share` of the games). Both sides of a mirror match-up stay together."""
     ids = sorted(game_ids(sides), key=lambda game: blake2b(f"{seed} {game}".encode()).digest())
     held = set(ids[: min(round(share * len(ids)), len(ids) - 1)])
-    return [s for s in sides if s.game.id not in held], [s for s in sides if s.game.id in held]
+    return [s for s in sides if s.id not in held], [s for s in sides if s.id in held]

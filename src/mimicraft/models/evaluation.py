@@ -5,40 +5,83 @@ from typing import Any
 
 import numpy as np
 
-from mimicraft.models.dataset import game_ids, gather
+from mimicraft.errors import InputError
+from mimicraft.models.dataset import Played, game_ids, gather
 from mimicraft.models.model import Model
+from mimicraft.models.tables import find_tables, gather_tables
+from mimicraft.openings.scoring import score
 from mimicraft.parallel import Progress, no_progress
 from mimicraft.readers.batch import Paths
+from mimicraft.records.builds import Build
 from mimicraft.records.sides import Selection, Side
 from mimicraft.records.state import before_orders
 
 SCORED_SECONDS = 600
+# (time, coverage); the first is the headline. Replays are scored on what the player could have seen.
+REPLAY_QUESTIONS = ((240, None), (120, None), (180, None), (300, None))
+TABLE_QUESTIONS = ((600, 1.0), (300, 1.0), (600, 0.5))
 
 
 def evaluate(
-    model: Model, paths: Paths, *, jobs: int | None = None, progress: Progress = no_progress
+    model: Model,
+    paths: Paths,
+    *,
+    unit: str | None = None,
+    jobs: int | None = None,
+    progress: Progress = no_progress,
 ) -> dict[str, Any]:
     """Score a model on the games that it did not learn from; if there are none, `held_out` is false."""
-    dataset = gather(paths, Selection(model.matchup, workers=model.rules.workers), jobs, progress)
+    tables = find_tables(paths)
+    if bool(tables) == bool(model.producer):
+        kind = "replays" if model.producer else "a table of timings"
+        raise InputError(f"the model was learned from {kind}; score it on {kind}")
+    if tables:
+        timings = gather_tables(tables, model.matchup and model.matchup.other, unit, either=False)
+        builds, account = _fresh(model, timings.builds, timings.account())
+        return score_builds(model, builds) | account
+    own = model.production
+    dataset = gather(paths, Selection(own.matchup, workers=own.rules.workers), jobs, progress)
+    sides, account = _fresh(model, dataset.sides, dataset.account())
+    return score_sides(model, sides) | account
+
+
+def _fresh(model: Model, sides: list[Played], account: dict[str, Any]) -> tuple[list[Played], dict[str, Any]]:
     learned = set(model.games)
-    fresh = [side for side in dataset.sides if side.game.id not in learned]
-    account = dataset.account()
-    if fresh and (left_out := len(game_ids(dataset.sides)) - len(game_ids(fresh))):
+    fresh = [side for side in sides if side.id not in learned]
+    if fresh and (left_out := len(game_ids(sides)) - len(game_ids(fresh))):
         account["set_aside"] = {"the model learned from it": left_out} | account["set_aside"]
-    return score_sides(model, fresh or dataset.sides) | {"held_out": bool(fresh)} | account
+    return fresh or sides, {"held_out": bool(fresh)} | account
+
+
+def score_builds(
+    model: Model, builds: Sequence[Build], questions: Sequence[tuple[float, float | None]] = TABLE_QUESTIONS
+) -> dict[str, Any]:
+    builds = [
+        build._replace(labels=own) for build, own in zip(builds, model.enemy.labels(builds), strict=True)
+    ]
+    if model.enemy.sorter is None and not any(
+        model.openings.prior.keys() & set(b.labels or ()) for b in builds
+    ):
+        raise InputError(f"the table has none of the model's labels: {', '.join(model.openings.prior)}")
+    scores = [
+        found for time, coverage in questions if (found := score(model.openings, builds, time, coverage))
+    ]
+    openings = scores[0] | {"by_time": sorted(scores, key=lambda found: found["time"])} if scores else None
+    return {"games": len(game_ids(builds)), "production": None, "openings": openings}
 
 
 def score_sides(model: Model, sides: Sequence[Side]) -> dict[str, Any]:
     places = np.concatenate([_places(model, side) for side in sides])
     errors = {f"top{k}_error": float((places >= k).mean()) if len(places) else None for k in (1, 3)}
-    return {"games": len(game_ids(sides)), "production": errors | {"orders": len(places)}, "openings": None}
+    enemies = [side.other.build(model.production.rules) for side in sides]
+    return score_builds(model, enemies, REPLAY_QUESTIONS) | {"production": errors | {"orders": len(places)}}
 
 
 def _places(model: Model, side: Side) -> np.ndarray[Any, Any]:
     """For each order of the first minutes, how many items the model ranked at or above it."""
-    start = side.start(model.rules)
+    start = side.start(model.production.rules)
     rows = [
-        (model.production.features(state), state.tree.index[order.item])
+        (model.production.learner.features(state), state.tree.index[order.item])
         for state, order in before_orders(start, side.player, SCORED_SECONDS)
     ]
     # An order that the model's rules do not have is a miss, not something to leave out.
@@ -46,6 +89,6 @@ def _places(model: Model, side: Side) -> np.ndarray[Any, Any]:
     places = np.full(len(rows) + unknown, len(start.made))
     if rows:
         features, ordered = map(np.array, zip(*rows, strict=True))
-        ranks = model.production.rank(features, len(start.made))
+        ranks = model.production.learner.rank(features, len(start.made))
         places[: len(rows)] = (ranks >= ranks[np.arange(len(rows)), ordered, None]).sum(axis=1) - 1
     return places

@@ -1,87 +1,110 @@
-"""From replays to a model."""
+"""From replays, or a table of timings, to a model."""
 
-import datetime
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, Unpack
 
 import numpy as np
 from threadpoolctl import threadpool_limits
 
 from mimicraft.errors import InputError, unknown_name
 from mimicraft.models.dataset import game_ids, gather, split
-from mimicraft.models.evaluation import score_sides
-from mimicraft.models.model import LEARNERS, Model
+from mimicraft.models.evaluation import score_builds, score_sides
+from mimicraft.models.model import LEARNERS, Model, Producer
+from mimicraft.models.sorting import enemy_openings, refuse_filters
+from mimicraft.models.tables import Timings, find_tables, gather_tables
+from mimicraft.openings.model import METHODS, OpeningModel
 from mimicraft.parallel import Progress, no_progress
 from mimicraft.production.counts_training import OPTIMISERS, fit_counts
 from mimicraft.readers.batch import Paths
-from mimicraft.records.sides import Matchup, Selection, Side, state_vectors
+from mimicraft.readers.files import PathLike
+from mimicraft.records.builds import Build
+from mimicraft.records.sides import Filters, Matchup, Selection, Side, state_vectors
 from mimicraft.rules import Rules
+from mimicraft.strategies.summary import Strategies, by_clusters
 
 
 def learn(
     paths: Paths,
-    matchup: str,
+    matchup: str | None = None,
     *,
     learner: str = "counts",
     optimiser: str = "adam",
-    player: str | None = None,
-    winners: bool = False,
-    min_rating: int | None = None,
-    patch: str | None = None,
-    since: str | datetime.date | None = None,
-    until: str | datetime.date | None = None,
-    workers: int | None = None,
-    computers: bool = False,
+    clusters: int | None = None,
+    openings: PathLike | None = None,
+    predictor: str = "fog",
+    unit: str | None = None,
     holdout: float = 0.1,
     seed: int = 0,
     jobs: int | None = None,
     progress: Progress = no_progress,
+    **filters: Unpack[Filters],
 ) -> Model:
-    """Learn one side of a match-up from files, folders, zips and stores.
+    """Learn one side of a match-up from replays and stores; or, from tables, the enemy's openings.
 
     `model.about` says which games it used, which it set aside, and how it did on the `holdout` share.
     """
-    for kind, name, known in (("learner", learner, LEARNERS), ("optimiser", optimiser, OPTIMISERS)):
+    choices = (
+        ("learner", learner, LEARNERS),
+        ("optimiser", optimiser, OPTIMISERS),
+        ("predictor", predictor, METHODS),
+    )
+    for kind, name, known in choices:
         if name not in known:
             raise unknown_name(kind, name, known)
     if not 0 <= holdout < 1:
         raise InputError(f"the share of games to hold out must be at least 0 and below 1, not {holdout}")
-    chosen = Selection(
-        Matchup.parse(matchup),
-        player,
-        winners,
-        min_rating,
-        patch,
-        _day(since),
-        _day(until),
-        workers,
-        computers,
-    )
+
+    def learn_enemy(
+        builds: Sequence[Build], race: str | None, source: Rules | Timings
+    ) -> tuple[OpeningModel, Strategies]:
+        progress("Learning openings", 0, 1)
+        found = enemy_openings(builds, race, source, openings, seed)
+        builds = [b._replace(labels=own) for b, own in zip(builds, found.labels(builds), strict=True)]
+        if isinstance(source, Rules):
+            fitted = OpeningModel.from_builds(builds, predictor, seed, source)
+        else:
+            fitted = OpeningModel.from_builds(
+                builds, predictor, seed, None, source.tables[0].buildings, source.columns
+            )
+        progress("Learning openings", 1, 1)
+        return fitted, found
+
+    if tables := find_tables(paths):
+        refuse_filters(filters)
+        wanted = Matchup.parse(matchup) if matchup else None
+        timings = gather_tables(tables, wanted and wanted.other, unit, either=True)
+        rows, held = split(timings.builds, holdout, seed)
+        race = timings.tables[0].race or (wanted and wanted.enemy)
+        if timings.played or (wanted and race != wanted.enemy):
+            wanted = timings.played.other if timings.played else wanted and wanted.other
+        model = Model(
+            wanted, *learn_enemy(rows, race, timings), game_ids(rows), {"games": len(timings.builds)}
+        )
+        model.about.update(timings.account(), held_out=score_builds(model, held) if held else None)
+        return model
+
+    chosen = Selection.of(matchup, filters)
     dataset = gather(paths, chosen, jobs, progress)
     rules = replace(dataset.rules, workers=dataset.sides[0].game.workers or 0)
     train, test = split(dataset.sides, holdout, seed)
     # The matrices are too small to gain from threads, and one thread gives the same sums on any machine.
+    with threadpool_limits(1):
+        own = by_clusters([side.build(rules) for side in train], rules, clusters, seed=seed)
+        enemy = learn_enemy([side.other.build(rules) for side in train], chosen.matchup.enemy, rules)
     with threadpool_limits(1 if optimiser == "adam" else None):
         states = [state_vectors(side, rules) for side in train]
         items = len(rules.of_race(chosen.matchup.race))
         production = fit_counts(states, items, np.random.default_rng(seed), optimiser, progress)
-    model = Model(chosen.matchup, rules, production, game_ids(train), _provenance(dataset.sides, rules))
-    model.about["held_out"] = score_sides(model, test) if test else None
-    model.about.update(dataset.account())
+    producer = Producer(chosen.matchup, rules, own, production)
+    model = Model(chosen.matchup, *enemy, game_ids(train), _provenance(dataset.sides, rules), producer)
+    model.about.update(dataset.account(), held_out=score_sides(model, test) if test else None)
     return model
 
 
-def _day(day: str | datetime.date | None) -> datetime.date | None:
-    try:
-        return None if day is None else datetime.datetime.fromisoformat(str(day)).date()
-    except ValueError as error:
-        raise InputError(f"{day!r} is not a date; write it as 2025-06-30") from error
-
-
 def _provenance(sides: Sequence[Side], rules: Rules) -> dict[str, Any]:
-    games = {side.game.id: side.game for side in sides}.values()
+    games = list({side.game.id: side.game for side in sides}.values())
     dates = sorted(game.date[:10] for game in games if game.date)
     return {
         "games": len(games),

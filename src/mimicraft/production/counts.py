@@ -1,18 +1,16 @@
 """Gemine's model: for each production variable, a network that predicts it from the rest of the state."""
 
 from dataclasses import dataclass
-from typing import ClassVar, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from mimicraft.production.learner import Arrays
+from mimicraft.fitting.network import Weights
 from mimicraft.records.state import State
 from mimicraft.rules.tree import Floats, Mask
 
 HIDDEN = 15
-
-Weights = NDArray[np.floating]
 
 
 @dataclass(frozen=True)
@@ -75,10 +73,6 @@ class Counts:
         wanted[self.variables] = self.predict(state.vector()[None])[0] >= state.made[self.variables] + 0.5
         return wanted
 
-    def arrays(self) -> Arrays:
-        return {"columns": self.columns, "low": self.low, "high": self.high, **vars(self.networks)}
-
     @classmethod
-    def from_arrays(cls, arrays: Arrays) -> Self:
-        networks = Networks(*(arrays[name] for name in Networks.__dataclass_fields__))
-        return cls(arrays["columns"], arrays["low"], arrays["high"], networks)
+    def from_dict(cls, saved: dict[str, Any]) -> Self:
+        return cls(saved["columns"], saved["low"], saved["high"], Networks(**saved["networks"]))

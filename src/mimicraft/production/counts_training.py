@@ -6,9 +6,10 @@ from itertools import islice
 import numpy as np
 
 from mimicraft.errors import InputError, unknown_name
+from mimicraft.fitting.network import Weights
+from mimicraft.fitting.optimisers import Adam, batches, levenberg_marquardt
 from mimicraft.parallel import Progress, no_progress
-from mimicraft.production.counts import HIDDEN, Counts, Networks, Weights
-from mimicraft.production.optimisers import Adam, batches, levenberg_marquardt
+from mimicraft.production.counts import HIDDEN, Counts, Networks
 from mimicraft.rules.tree import Floats
 
 OPTIMISERS = ("adam", "lm")

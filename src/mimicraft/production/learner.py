@@ -3,12 +3,9 @@
 from typing import Any, ClassVar, Protocol, Self
 
 import numpy as np
-from numpy.typing import NDArray
 
 from mimicraft.records.state import State
 from mimicraft.rules.tree import Floats, Mask
-
-Arrays = dict[str, NDArray[Any]]
 
 
 class Policy(Protocol):
@@ -33,7 +30,5 @@ class Learner(Protocol):
     def rank(self, features: Floats, items: int) -> Floats:
         """(states, items): the higher, the likelier to be the next order."""
 
-    def arrays(self) -> Arrays: ...
-
     @classmethod
-    def from_arrays(cls, arrays: Arrays) -> Self: ...
+    def from_dict(cls, saved: dict[str, Any]) -> Self: ...

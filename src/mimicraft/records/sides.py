@@ -4,11 +4,12 @@ import datetime
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, Self, TypedDict
 
 import numpy as np
 
 from mimicraft.errors import InputError
+from mimicraft.records.builds import Build, timings_of
 from mimicraft.records.game import Game, Player
 from mimicraft.records.state import State, at_times
 from mimicraft.rules import Rules, shipped_rules
@@ -36,6 +37,10 @@ class Matchup(NamedTuple):
             raise InputError(f"{text!r} is not a match-up; write your race, v, and the enemy's, as in TvP")
         return cls(RACES[race], RACES[enemy])
 
+    @property
+    def other(self) -> "Matchup":
+        return Matchup(self.enemy, self.race)
+
     def __str__(self) -> str:
         return f"{self.race[0]}v{self.enemy[0]}"
 
@@ -45,9 +50,33 @@ class Side(NamedTuple):
     player: Player
     enemy: Player
 
+    @property
+    def id(self) -> str:
+        return self.game.id
+
+    @property
+    def other(self) -> "Side":
+        return Side(self.game, self.enemy, self.player)
+
+    def build(self, rules: Rules) -> Build:
+        orders = [order for order in self.player.orders if order.status != "cancelled"]
+        timings = timings_of(orders, self.player.start, rules)
+        return Build(self.id, orders, timings, self.game.seconds, self.player.result, self.enemy.sightings)
+
     def start(self, rules: Rules) -> State:
         """The state before anything has happened."""
         return State(rules, self.player.race or "", self.enemy.race or "", self.player.start)
+
+
+class Filters(TypedDict, total=False):
+    player: str | None
+    winners: bool
+    min_rating: int | None
+    patch: str | None
+    since: str | datetime.date | None
+    until: str | datetime.date | None
+    workers: int | None
+    computers: bool
 
 
 @dataclass(frozen=True)
@@ -61,6 +90,13 @@ class Selection:
     until: datetime.date | None = None
     workers: int | None = None
     computers: bool = False
+
+    @classmethod
+    def of(cls, matchup: str | None, filters: Filters) -> Self:
+        if not matchup:
+            raise InputError("say which side of which match-up to take from the replays, as in --matchup TvP")
+        days = {name: _day(filters.get(name)) for name in ("since", "until")}
+        return cls(Matchup.parse(matchup), **{**filters, **days})  # type: ignore[arg-type]
 
     def sides(self, game: Game) -> list[Side]:
         return (
@@ -107,6 +143,13 @@ class Selection:
         if self.min_rating and (player.rating or 0) < self.min_rating:
             return "rated too low" if player.rating else "no rating"
         return None
+
+
+def _day(day: object) -> datetime.date | None:
+    try:
+        return None if day is None else datetime.datetime.fromisoformat(str(day)).date()
+    except ValueError as error:
+        raise InputError(f"{day!r} is not a date; write it as 2025-06-30") from error
 
 
 def other_start(workers: int | None, wanted: int | None) -> str:

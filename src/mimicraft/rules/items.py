@@ -1,7 +1,8 @@
 """What a game lets players produce, and what each thing takes."""
 
+import re
 from collections.abc import Iterable
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Literal, Self
 
@@ -31,12 +32,19 @@ class Item:
     sight: float = 9
     forms: tuple[str, ...] = ()
     cocoon: str = ""
+    called: str = ""
     boost: float = 1
     speeds_up: dict[str, float] = field(default_factory=dict, hash=False)
 
     @property
     def is_addon(self) -> bool:
         return self.role in ("techlab", "reactor")
+
+    @property
+    def title(self) -> str:
+        """As players say it: Twilight Council, Blink, +1 Ground Weapons."""
+        words = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", self.name)
+        return self.called or re.sub(rf"{re.escape(self.race)} (.*) Level(\d)", r"+\2 \1", words)
 
     @cached_property
     def names(self) -> tuple[str, ...]:
@@ -110,9 +118,6 @@ class Rules:
             return seen
 
         return {name: frozenset(before(name, set())) for name in self.items}
-
-    def to_dict(self) -> dict[str, Any]:
-        return asdict(self)
 
     @classmethod
     def from_dict(cls, saved: dict[str, Any]) -> Self:

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mimicraft.rules.items import Item, Rules
+from mimicraft.spelling import plain
 
 Floats = NDArray[np.float64]
 Mask = NDArray[np.bool_]
@@ -20,7 +21,7 @@ class TechTree:
         self.names = [item.name for item in items]
         self.index = {name: i for i, name in enumerate(self.names)}
         self._spellings = {
-            _plain(form): i for i, item in enumerate(items) for form in (item.name, *item.forms)
+            plain(form): i for i, item in enumerate(items) for form in (item.name, *item.forms)
         }
         self.minerals = np.array([item.minerals for item in items], float)
         self.gas = np.array([item.gas for item in items], float)
@@ -51,7 +52,7 @@ class TechTree:
 
     def find(self, name: str) -> int | None:
         """An item by any of its forms, in any letter case: SUPPLYDEPOTLOWERED is a SupplyDepot."""
-        return self.index[name] if name in self.index else self._spellings.get(_plain(name))
+        return self.index[name] if name in self.index else self._spellings.get(plain(name))
 
     def _source_provides(self, item: Item) -> float:
         return self.rules.items[item.made_by[0]].provides if item.consumes else 0
@@ -84,10 +85,6 @@ class TechTree:
         i = self.index[item.name]
         no_maker = (standing @ self._makers)[i] < self._makers_needed[i]
         return [" or ".join(item.made_by)] * bool(no_maker) + [name for name in item.needs if not met[name]]
-
-
-def _plain(name: str) -> str:
-    return "".join(filter(str.isalnum, name)).casefold()
 
 
 @lru_cache(maxsize=64)

@@ -4,17 +4,21 @@ import json
 import os
 import zipfile
 import zlib
+from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 
 from mimicraft.errors import InputError
-from mimicraft.production.learner import Arrays
 
 FORMAT = 1
 MAX_UNPACKED_BYTES = 1 << 30
 ABOUT = "model.json"
+ARRAY = "$array"  # in the JSON, {ARRAY: file} stands for an array
+
+T = TypeVar("T")
 
 
 def check_target(path: Path) -> None:
@@ -31,7 +35,7 @@ def _is_model(path: Path) -> bool:
         return False
 
 
-def write_model(path: Path, about: dict[str, Any], arrays: Arrays) -> None:
+def write_model(path: Path, saved: dict[str, Any]) -> None:
     check_target(path)
     path.parent.mkdir(parents=True, exist_ok=True)
     partial = path.with_name(f".{path.name}.{os.getpid()}.partial")
@@ -41,27 +45,33 @@ def write_model(path: Path, about: dict[str, Any], arrays: Arrays) -> None:
         info.compress_type = zipfile.ZIP_DEFLATED
         return info
 
+    def set_down(array: NDArray[Any]) -> dict[str, str]:
+        name = f"{len(archive.namelist())}.npy"
+        with archive.open(entry(name), "w") as file:
+            np.save(file, np.ascontiguousarray(array), allow_pickle=False)
+        return {ARRAY: name}
+
     try:
         with zipfile.ZipFile(partial, "w") as archive:
-            archive.writestr(entry(ABOUT), json.dumps({"mimicraft_format": FORMAT, **about}))
-            for name, array in arrays.items():
-                with archive.open(entry(f"{name}.npy"), "w") as file:
-                    np.save(file, array, allow_pickle=False)
+            about = json.dumps({"mimicraft_format": FORMAT, **saved}, default=set_down)
+            archive.writestr(entry(ABOUT), about)
         partial.replace(path)
     finally:
         partial.unlink(missing_ok=True)
 
 
-def read_model(path: Path) -> tuple[dict[str, Any], Arrays]:
+def read_model(path: Path, build: Callable[[dict[str, Any]], T]) -> T:
+    def pick_up(entry: dict[str, Any]) -> Any:
+        return np.lib.format.read_array(archive.open(entry[ARRAY])) if [*entry] == [ARRAY] else entry
+
     try:
         with zipfile.ZipFile(path) as archive:
             if sum(info.file_size for info in archive.infolist()) > MAX_UNPACKED_BYTES:
                 raise InputError(f"{path}: too large; a model may unpack to {MAX_UNPACKED_BYTES >> 20} MB")
-            about = json.loads(archive.read(ABOUT))
-            if (version := about.pop("mimicraft_format")) != FORMAT:
+            about = archive.read(ABOUT)
+            if (version := json.loads(about)["mimicraft_format"]) != FORMAT:
                 raise InputError(f"{path}: a model of format {version}, which needs a newer mimicraft")
-            names = [name for name in archive.namelist() if name.endswith(".npy")]
-            return about, {name[:-4]: np.lib.format.read_array(archive.open(name)) for name in names}
+            return build(json.loads(about, object_hook=pick_up))
     except InputError:
         raise
     except OSError as error:
@@ -74,5 +84,6 @@ def read_model(path: Path) -> tuple[dict[str, Any], Arrays]:
         LookupError,
         ValueError,
         TypeError,
+        AttributeError,
     ) as error:
         raise InputError(f"{path}: not a model, or a damaged one") from error

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-Weights = NDArray[np.floating]
+from mimicraft.fitting.network import Weights
 
 
 class Adam:

@@ -1,0 +1,70 @@
+"""The default method: a network and boosted trees that have learned from builds half hidden in fog."""
+
+from dataclasses import dataclass
+from typing import Any, ClassVar, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mimicraft.fitting.network import Network, Weights, sigmoid, softmax
+from mimicraft.fitting.trees import Trees
+from mimicraft.openings.evidence import Evidence
+from mimicraft.openings.predictor import AHEAD, Outlook
+
+LATEST = 3  # in horizons; later than that, time stands still
+UNTOLD_COVERAGE = 0.4
+EXACT_GAP, ROUGH_GAP = 1 / 72, 1 / 12  # in horizons: how far apart two times must be to be in a clear order
+
+
+@dataclass(frozen=True)
+class Features:
+    horizon: float  # seconds: about how long an opening lasts
+    first: NDArray[np.intp]  # the pairs of items whose order is an input
+    second: NDArray[np.intp]
+
+    def __call__(self, evidence: Evidence) -> Weights:
+        known, exact = evidence.by < np.inf, evidence.exact.astype(np.float32)
+        now = np.minimum(evidence.time / self.horizon, LATEST)[:, None]
+        told = evidence.coverage[:, None] >= 0
+        coverage = np.where(told, evidence.coverage[:, None], UNTOLD_COVERAGE)
+        by = np.minimum(evidence.by / self.horizon, now)
+        # Absence is evidence only as far as one has scouted: what is unseen comes later with that chance.
+        sure = np.where(known, 1, coverage)
+        a, b = self.first, self.second
+        gap = ROUGH_GAP + (EXACT_GAP - ROUGH_GAP) * np.maximum(exact, ~known)
+        order = np.tanh((by[:, b] - by[:, a]) / np.maximum(gap[:, a], gap[:, b])) * sure[:, a] * sure[:, b]
+        each = (known, exact, known * (3.6 * by - 1), ~known * coverage * 2.4 * now)
+        return np.concatenate(
+            [*each, order, 2.4 * now - 1, coverage, coverage == 1, told], 1, dtype=np.float32
+        )
+
+
+@dataclass(frozen=True)
+class Fog:
+    name: ClassVar[str] = "fog"
+
+    features: Features
+    network: Network
+    trees: Trees | None  # one opening needs none
+    forecaster: Network  # gives each item's hazard in each span of AHEAD, then the next building
+
+    def openings(self, evidence: Evidence) -> Weights:
+        features = self.features(evidence)
+        chances = softmax(self.network(features))
+        return (chances + softmax(self.trees(features))) / 2 if self.trees else chances
+
+    def outlook(self, evidence: Evidence) -> Outlook:
+        hazards, following = split_forecast(self.forecaster(self.features(evidence)))
+        return Outlook(1 - np.cumprod(1 - sigmoid(hazards), axis=2), softmax(following))
+
+    @classmethod
+    def from_dict(cls, saved: dict[str, Any]) -> Self:
+        trees = saved["trees"] and Trees(**saved["trees"])
+        return cls(
+            Features(**saved["features"]), Network(**saved["network"]), trees, Network(**saved["forecaster"])
+        )
+
+
+def split_forecast(outputs: Weights) -> tuple[Weights, Weights]:
+    by_item = outputs.reshape(len(outputs), -1, len(AHEAD) + 1)
+    return by_item[:, :, :-1], by_item[:, :, -1]

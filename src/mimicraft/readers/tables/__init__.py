@@ -1,0 +1,1 @@
+"""Tables of timings, as people save them."""

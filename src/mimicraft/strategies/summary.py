@@ -1,0 +1,103 @@
+"""Find a set of builds' strategies, by either method, and say how common and how good each is."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+
+from mimicraft.errors import InputError
+from mimicraft.intervals import wilson
+from mimicraft.records.builds import Build
+from mimicraft.rules import Rules
+from mimicraft.strategies.centroids import Centroids
+from mimicraft.strategies.definitions import Definition
+from mimicraft.strategies.labels import OTHER, Labels
+
+EARLY_SECONDS = 300
+TYPICAL_OF = 500  # builds
+
+
+@dataclass(frozen=True)
+class Strategies:
+    """`listed` has, for each strategy: name, share, games, win_rate, interval and a typical build."""
+
+    sorter: Centroids | Labels | None  # none where the games came with labels
+    listed: list[dict[str, Any]]
+    dendrogram: dict[str, Any] | None = None
+
+    @property
+    def names(self) -> list[str]:
+        return [strategy["name"] for strategy in self.listed]
+
+    def labels(self, builds: Sequence[Build]) -> list[tuple[str, ...]]:
+        if self.sorter:
+            return [(name,) for name in self.sorter.assign(builds)]
+        if any(build.labels is None for build in builds):
+            raise InputError("the model learned a table's own labels, and these games have none")
+        return [build.labels or (OTHER,) for build in builds]
+
+    @classmethod
+    def from_dict(cls, saved: dict[str, Any]) -> Self:
+        sorter = saved["sorter"] and (Labels if "mixtures" in saved["sorter"] else Centroids).from_dict(
+            saved["sorter"]
+        )
+        return cls(sorter, saved["listed"], saved["dendrogram"])
+
+
+def by_clusters(
+    builds: Sequence[Build],
+    rules: Rules | None,
+    count: int | None = None,
+    until: float = EARLY_SECONDS,
+    seed: int = 0,
+) -> Strategies:
+    from mimicraft.strategies.clustering import cluster
+
+    centroids, dendrogram = cluster(builds, rules, count, until, seed)
+    return Strategies(centroids, _listed(builds, centroids.assign(builds), until), dendrogram)
+
+
+def by_labels(builds: Sequence[Build]) -> Strategies:
+    """For builds that came with labels."""
+    return Strategies(
+        None, _listed(builds, [next(iter(b.labels or ()), OTHER) for b in builds], EARLY_SECONDS)
+    )
+
+
+def by_openings(
+    builds: Sequence[Build], definitions: Sequence[Definition], until: float = EARLY_SECONDS, seed: int = 0
+) -> Strategies:
+    from mimicraft.strategies.labelling import fit_labels
+
+    labels = fit_labels(builds, definitions, seed)
+    carried = Counter(label for own in labels.all_labels(builds) for label in own)
+    listed = _listed(builds, labels.assign(builds), until)
+    return Strategies(labels, [s | {"labelled": carried.get(s["name"], s["games"])} for s in listed])
+
+
+def _listed(builds: Sequence[Build], names: Sequence[str], until: float) -> list[dict[str, Any]]:
+    groups = defaultdict(list)
+    for build, name in zip(builds, names, strict=True):
+        groups[name].append(build)
+    return [
+        {"name": name, "share": len(group) / len(builds), "games": len(group)}
+        | _record(group)
+        | {"build": [order.brief() for order in _typical(group, until).orders if order.time <= until]}
+        for name, group in sorted(groups.items(), key=lambda entry: (-len(entry[1]), entry[0]))
+    ]
+
+
+def _record(builds: Sequence[Build]) -> dict[str, Any]:
+    results = Counter(build.result for build in builds if build.result)
+    wins, games = results["win"] + results["tie"] / 2, results.total()
+    return {"win_rate": wins / games if games else None, "interval": list(wilson(wins, games))}
+
+
+def _typical(builds: Sequence[Build], until: float) -> Build:
+    """A real game, since an average of builds need not be playable: the nearest to the median timings."""
+    builds = builds[:TYPICAL_OF]
+    names = sorted({name for build in builds for name in build.timings})
+    times = np.array([[build.timings.get(name, until) for name in names] for build in builds]).clip(max=until)
+    return builds[int(np.abs(times - np.median(times, axis=0)).sum(axis=1).argmin())]
