@@ -1,4 +1,4 @@
-"""The tables of Synnaeve and Bessière's talk: as published, by their model, by our default, and by the majority.
+"""The tables of Synnaeve and Bessière's talk: as published, by their model, by our default, by majority.
 
 Five folds of the distinct games, with only the buildings that their model observes.
 """
@@ -28,7 +28,7 @@ DIFFERENCES = """Where `build-tree` differs from the published figures:
 - A fifth of the table's rows repeat a game. We drop them, so no game is both learned and scored.
 - We learn from four fifths of the games. Our trees are those that the games had, not every legal one.
 - The talk gives no figures for its wide prior, least sigma or smoothing; ours are in build_trees.py.
-- Its model is asked at each new building and takes nothing from absence; `fog` is also told the time and coverage.
+- Its model is asked at each new building and takes nothing from absence; `fog` also knows time and coverage.
 - OT and OO3 count a game as right if the truth led at any two, or any one, of those moments. That rewards a
   model that changes its mind often, so `final` is the figure to compare."""
 
@@ -79,11 +79,11 @@ def hidden(model, builds):
 
 
 def forecasts(model, builds):
-    """Asked as each building of the first ten minutes starts."""
+    """Asked as each building of the first ten minutes is seen to start."""
     rng, scores = np.random.default_rng(SEED), defaultdict(list)
     for build, coverage in ((build, coverage) for build in builds for coverage in (1, 0.5)):
         seen = {name: time for name, time in sorted(build.timings.items()) if rng.random() < coverage}
-        for now in sorted(time for time in build.timings.values() if time <= 600):
+        for now in sorted(time for time in seen.values() if time <= 600):
             forecast = model.forecast(seen, now, coverage)
             built = {name for name, time in build.timings.items() if time <= now}
             scores["distance", coverage].append(len(built ^ forecast.tree.keys()))
@@ -150,6 +150,5 @@ def report(labels):
 if __name__ == "__main__":
     for labels in PUBLISHED:
         report(labels)
-    print(
-        f"\nPublished distance to the true tree: 0.535 with nothing missing, 0.816 with half.\n\n{DIFFERENCES}"
-    )
+    print("\nPublished distance to the true tree: 0.535 with nothing missing, 0.816 with half.\n")
+    print(DIFFERENCES)

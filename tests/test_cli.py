@@ -36,3 +36,16 @@ def test_errors_are_one_line_on_standard_error(run, folder, tmp_path):
     assert "no such file" in run("ingest", tmp_path / "no", "-o", tmp_path / "store", ok=False)
     assert not (tmp_path / "store").exists()
     assert "not a model" in run("learn", folder, "-m", "TvP", "-o", folder / "00.SC2Replay", ok=False)
+
+
+def test_strategies_and_scouting(run, folder, model, tmp_path):
+    found = run("strategies", folder, "--matchup", "PvT", "--clusters", 2, "--json")
+    assert [strategy["share"] for strategy in found["strategies"]] == [0.5, 0.5]
+    assert "Stargate" in run("strategies", folder, "-m", "TvP", "--builds")
+    model.save(tmp_path / "model")
+    asked = ("scout", tmp_path / "model", "--saw", "Gateway@0:40", "Stargate@2:30", "--at", "3:00")
+    assert run(*asked, "--json")["openings"]["Stargate"] > 0.8
+    assert "Points for Stargate" in run(
+        *asked, "--opponent", "A", "--history", tmp_path / "past", "--remember"
+    )
+    assert "Stargate" in (tmp_path / "past").read_text(encoding="utf-8")

@@ -3,6 +3,7 @@ import json
 import subprocess
 import sys
 import zipfile
+from dataclasses import asdict
 
 import numpy as np
 import pytest
@@ -155,8 +156,8 @@ def test_held_out_games_leave_no_trace_in_the_model(model, folder):
     learned = [path for path in folder.iterdir() if mimicraft.read_replay(path).id in model.games]
     alone = mimicraft.learn(learned, "TvP", learner="counts", holdout=0)
     assert len(learned) == 11
-    for name, array in model.production.arrays().items():
-        assert np.array_equal(array, alone.production.arrays()[name])
+    np.testing.assert_equal(asdict(model.production.learner), asdict(alone.production.learner))
+    np.testing.assert_equal(model.openings.to_dict(), alone.openings.to_dict())
 
 
 def test_advice_is_the_same_whatever_came_later(pro_store, pro_games):

@@ -51,7 +51,7 @@ class Fog:
     def openings(self, evidence: Evidence) -> Weights:
         features = self.features(evidence)
         chances = softmax(self.network(features))
-        return (chances + softmax(self.trees(features))) / 2 if self.trees else chances
+        return (chances + 2 * softmax(self.trees(features))) / 3 if self.trees else chances
 
     def outlook(self, evidence: Evidence) -> Outlook:
         hazards, following = split_forecast(self.forecaster(self.features(evidence)))

@@ -17,7 +17,7 @@ from mimicraft.records.builds import Build
 from mimicraft.rules.tree import Mask
 
 PAIRED_ITEMS = 18
-WARP = 0.08  # of a whole game's pace; it keeps the order, which is what an opening is
+WARP = 0.025  # of a whole game's pace; it keeps the order, which is what an opening is
 SCOUTED_SHARE = 0.5  # of glimpses that are what the opponent really saw, where that is known
 HIDDEN, BATCH, BATCHES_AT_ONCE = (128, 128), 128, 32
 STEPS_PER_BUILD, STEPS = 3, (200, 4000)
@@ -55,8 +55,7 @@ class Fogger:
 
         game, items = rng.integers(len(self._times), size=count), self._times.shape[1]
         real = self._scouted[game] & (uniform() < SCOUTED_SHARE)
-        pace = np.exp(WARP * rng.standard_normal(count, np.float32) * np.where(self._scouted[game], 0.3, 1))
-        pace = pace.astype(np.float32)
+        pace = np.exp(WARP * rng.standard_normal(count, np.float32))
         span = np.minimum(np.where(uniform() < 0.9, 1, LATEST) * self._horizon, self._seconds[game] * pace)
         now, times = (uniform() * span).astype(np.float32), self._times[game] * pace[:, None]
         coverage = np.where(uniform() < 0.35, 1, uniform())

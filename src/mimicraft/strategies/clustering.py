@@ -23,6 +23,7 @@ LEAST_SPREAD = 0.3  # or one early Stargate would outweigh everything else in it
 MOST_STRATEGIES, LEAST_SHARE, LEAST_BUILDS = 8, 0.03, 3
 EXPLAINED = 0.025  # of all the variance, by a split that is worth making
 OVER_NOISE = 4  # and in variances of one build, since any split of a few builds explains much
+LEAST_APART = 24  # squared, between two centroids: one building half a minute later. Less is only timing
 
 
 def cluster(
@@ -74,11 +75,16 @@ def _cut(root: ClusterNode, count: int | None, variance: float) -> list[ClusterN
     worth = 0 if count else variance * max(EXPLAINED, OVER_NOISE / root.count)
     while len(nodes) < (count or MOST_STRATEGIES):
         forks = [(fork, node) for node in nodes if (fork := _fork(node, least)) and fork.dist**2 / 2 > worth]
+        forks = [(fork, node) for fork, node in forks if count or _apart(fork) >= LEAST_APART]
         if not forks:
             break
         fork, node = max(forks, key=lambda pair: pair[0].dist)
         nodes = [other for other in nodes if other is not node] + [fork.left, fork.right]
     return nodes
+
+
+def _apart(fork: ClusterNode) -> float:
+    return float(fork.dist**2 * fork.count / (2 * fork.left.count * fork.right.count))
 
 
 def _fork(node: ClusterNode, least: float) -> ClusterNode | None:

@@ -10,7 +10,7 @@ from mimicraft.errors import InputError, unknown_name
 UNITS = {"seconds": 1.0, "frames": 0.042, "loops": 1 / 22.4}
 SURELY_SECONDS = 1200  # as frames, a median this low would put half of a game's firsts in its first minute
 _NEVER = re.compile(r"|[?\-–—]|n/?a|nan|null|none|never|#n/a|([-−]1|0+)([.,]0*)?|0+(:00)+", re.IGNORECASE)  # noqa: RUF001
-_TIME = re.compile(r"\d[\d.,: \u00a0\u202f]*", re.ASCII)
+_TIME = re.compile(r"\d[\d.,: \u00a0\u202f]*([eE][+-]?\d\d?)?", re.ASCII)
 _GROUPED = re.compile(r"[1-9]\d{0,2}[.,]\d{3}", re.ASCII)
 
 

@@ -24,7 +24,7 @@ OTHER_COLUMNS = (
     *("", "unnamed0", "index", "player", "map", "date", "year", "patch", "race", "matchup", "notes"),
     *("result", "win", "won", "rating", "mmr", "apm", "seconds", "length", "duration"),
 )
-TELLING_TIMINGS = 6  # two games with this many equal timings are one game
+TELLING_COLUMNS = 8  # in a narrower table, two games may well have the same row
 
 
 class Column(NamedTuple):
@@ -73,28 +73,26 @@ def _table(path: Path, grid: Grid, unit: str | None) -> Table:
     seconds = to_seconds(cells, unit, "frames" if weber else None, grid.delimiter)
 
     named = [i for i, name in enumerate(names) if name in ID_COLUMNS]
+    spelt_items = {item: plain(item) for item in items.values()}
     spelt: dict[str, str] = {}
     builds, alike = [], Counter[str]()
     for _, row in grid.rows:
         timings = {item: seconds[row[i]] for i, item in items.items() if row[i] in seconds}
-        key = str(
-            [sorted((plain(item), round(time)) for item, time in timings.items()), [row[i] for i in named]]
-        )
-        alike[key] += not named and len(timings) < TELLING_TIMINGS
+        key = str([sorted((spelt_items[item], round(time, 2)) for item, time in timings.items())])
+        key += str([row[i] for i in named])
+        alike[key] += not named and len(timed) < TELLING_COLUMNS
         labels = None
         if label is not None:
             parts = [part.strip() for part in row[label].split("|") if part.strip() not in ("", "?")]
             labels = tuple(spelt.setdefault(plain(part) or part, part) for part in parts)
+        if not (timings or labels):
+            continue  # a row of units or of dashes
         orders = sorted(Order(time, item, 0) for item, time in timings.items())
-        builds.append(
-            Build(
-                blake2b(f"{key}{alike[key]}".encode(), digest_size=10).hexdigest(),
-                orders,
-                timings,
-                labels=labels,
-            )
-        )
+        game = blake2b(f"{key}{alike[key]}".encode(), digest_size=10).hexdigest()
+        builds.append(Build(game, orders, timings, labels=labels))
 
+    if not builds:
+        raise InputError("no row has a time")
     race = Counter(column.race for column in known).most_common(1)[0][0] if weber else None
     return Table(
         path,
@@ -114,7 +112,9 @@ def _sort_columns(grid: Grid, names: Sequence[str]) -> tuple[list[int], int | No
     for i, name in enumerate(names):
         if i != label and name not in (*ID_COLUMNS, *OTHER_COLUMNS):
             cells = Counter(row[i] for _, row in grid.rows)
-            votes = sum(n if is_time(cell) else -n for cell, n in cells.items() if not is_never(cell))
+            # Once the labels are found, "78 s" is a time to complain of, not a word to pass over.
+            timely = is_time if label is None else lambda cell: cell[0].isdigit()
+            votes = sum(n if timely(cell) else -n for cell, n in cells.items() if not is_never(cell))
             (timed if votes >= 0 else wordy).append(i)
     if not timed:
         raise InputError("no column holds times")

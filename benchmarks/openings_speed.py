@@ -1,0 +1,54 @@
+"""One prediction beside LightGBM's own single-row `predict`; and finding strategies in 50,000 games."""
+
+import time
+import timeit
+from unittest import mock
+
+import numpy as np
+from corpus import PRO, observed_builds
+from threadpoolctl import threadpool_limits
+
+from mimicraft import OpeningModel
+from mimicraft.models.dataset import gather
+from mimicraft.openings import fog_training
+from mimicraft.records.sides import Matchup, Selection
+from mimicraft.strategies.summary import by_clusters
+
+
+def milliseconds(calls):
+    """The best of several turns, taken in rotation so that noise hits all alike."""
+    turns = [[timeit.timeit(call, number=200) * 5 for call in calls.values()] for _ in range(9)]
+    return dict(zip(calls, np.min(turns, axis=0), strict=True))
+
+
+def prediction(title, builds, rules=None):
+    with mock.patch.object(fog_training, "flatten", wraps=fog_training.flatten) as flatten:
+        fog = OpeningModel.from_builds(builds, "fog", 0, rules)
+    booster, talk = flatten.call_args.args[0], OpeningModel.from_builds(builds, "build-tree", 0, rules)
+    seen, row = builds[0].timings, np.zeros((1, booster.num_feature()), np.float32)
+    times = milliseconds(
+        {
+            "LightGBM, the default's trees alone": lambda: booster.predict(row, num_threads=1),
+            "fog, from names to probabilities": lambda: fog.predict(seen, 300, 0.5),
+            "build-tree": lambda: talk.predict(seen, 300, 0.5),
+        }
+    )
+    for name, own in times.items():
+        print(f"{title}: {name}: {own:.3f} ms, {own / next(iter(times.values())):.1f} times")
+
+
+if __name__ == "__main__":
+    dataset = gather(PRO, Selection(Matchup.parse("PvT")))
+    real, rng = [side.build(dataset.rules) for side in dataset.sides], np.random.default_rng(0)
+    with threadpool_limits(1):
+        prediction("Brood War", observed_builds("weber", "PvT"))
+        labels = by_clusters(real, dataset.rules).labels(real)
+        prediction(
+            "StarCraft II",
+            [b._replace(labels=own) for b, own in zip(real, labels, strict=True)],
+            dataset.rules,
+        )
+        for count in (500, 5_000, 50_000):
+            builds, start = [real[i] for i in rng.integers(len(real), size=count)], time.perf_counter()
+            found = by_clusters(builds, dataset.rules)
+            print(f"{count} games: {len(found.names)} strategies in {time.perf_counter() - start:.1f} s")
