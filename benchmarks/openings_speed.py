@@ -9,8 +9,10 @@ from corpus import PRO, observed_builds
 from threadpoolctl import threadpool_limits
 
 from mimicraft import OpeningModel
+from mimicraft.fitting.trees_training import boost
 from mimicraft.models.dataset import gather
 from mimicraft.openings import fog_training
+from mimicraft.openings.fog_training import ROUNDS, TREE_SETTINGS
 from mimicraft.records.sides import Matchup, Selection
 from mimicraft.strategies.summary import by_clusters
 
@@ -22,13 +24,21 @@ def milliseconds(calls):
 
 
 def prediction(title, builds, rules=None):
-    with mock.patch.object(fog_training, "flatten", wraps=fog_training.flatten) as flatten:
+    with mock.patch.object(fog_training, "boost", wraps=boost) as grown:
         fog = OpeningModel.from_builds(builds, "fog", 0, rules)
-    booster, talk = flatten.call_args.args[0], OpeningModel.from_builds(builds, "build-tree", 0, rules)
-    seen, row = builds[0].timings, np.zeros((1, booster.num_feature()), np.float32)
+    booster = boost(*grown.call_args.args, **TREE_SETTINGS)
+    talk = OpeningModel.from_builds(builds, "build-tree", 0, rules)
+    seen = builds[0].timings
+    # As many rounds as give LightGBM as many figures as our trees and our network have together.
+    ours = fog.predictor.trees
+    figures = ours.value.size + 2 * ours.threshold.size
+    rounds = ROUNDS * (figures + sum(layer.size for layer in fog.predictor.network.weights)) // figures
+    inputs, classes, count = grown.call_args.args[:3]
+    same_size = boost(inputs, classes, count, rounds, 0, **TREE_SETTINGS)
     times = milliseconds(
         {
-            "LightGBM, the default's trees alone": lambda: booster.predict(row, num_threads=1),
+            "LightGBM, a model of the same size": lambda: same_size.predict(inputs[:1], num_threads=1),
+            "LightGBM, the default's trees alone": lambda: booster.predict(inputs[:1], num_threads=1),
             "fog, from names to probabilities": lambda: fog.predict(seen, 300, 0.5),
             "build-tree": lambda: talk.predict(seen, 300, 0.5),
         }

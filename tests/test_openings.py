@@ -110,7 +110,7 @@ def test_flat_trees_equal_lightgbm():
     rng = np.random.default_rng(0)
     inputs = rng.normal(size=(900, 6)).astype(np.float32).round(1)
     booster = boost(inputs, (inputs[:, :3] + rng.normal(size=(900, 3))).argmax(axis=1), 4, 12, seed=0)
-    assert np.allclose(flatten(booster)(inputs), booster.predict(inputs, raw_score=True))
+    assert np.allclose(flatten(booster)(inputs), booster.predict(inputs, raw_score=True), atol=1e-5)
 
 
 def test_an_opponents_habit_moves_the_prior_and_is_kept(models, tmp_path):

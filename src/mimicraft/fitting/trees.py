@@ -1,4 +1,4 @@
-"""Boosted trees as flat arrays, all walked at once, so that predicting needs no LightGBM."""
+"""Boosted trees as flat arrays, all answered at once, so that predicting needs no LightGBM."""
 
 from dataclasses import dataclass
 
@@ -7,28 +7,27 @@ from numpy.typing import NDArray
 
 from mimicraft.fitting.network import Weights
 
-CHUNK = 256  # rows; more would leave the cache
+CHUNK = 64  # rows; more would leave the cache
+MOST_LEAVES = 16
 
 
 @dataclass(frozen=True)
 class Trees:
-    """A node's two children lie side by side. A leaf is its own first child, with an infinite threshold."""
+    """QuickScorer (Lucchese and others): a split that sends a row right rules out the leaves to its left.
 
-    roots: NDArray[np.intp]  # (rounds, outputs)
-    feature: NDArray[np.intp]
+    The row's leaf is the first that no split rules out, so no tree is walked.
+    """
+
+    feature: NDArray[np.intp]  # (splits, trees)
     threshold: Weights
-    child: NDArray[np.intp]
+    left: NDArray[np.uint16]  # a bit for each leaf
+    first: NDArray[np.intp]  # (rounds, outputs): the place in `value` before each tree's leaves
     value: Weights
-    depth: int
 
     def __call__(self, inputs: Weights) -> Weights:
         if len(inputs) > CHUNK:
             return np.concatenate([self(inputs[i : i + CHUNK]) for i in range(0, len(inputs), CHUNK)])
-        rows = np.arange(0, inputs.size, inputs.shape[1])[:, None, None]
-        node = self.roots
-        for _ in range(max(self.depth, 1)):
-            node = self.child.take(node) + (
-                inputs.take(rows + self.feature.take(node)) > self.threshold.take(node)
-            )
-        scores: Weights = self.value.take(node).sum(axis=1)
+        out = np.bitwise_or.reduce((inputs.take(self.feature, axis=1) > self.threshold) * self.left, axis=1)
+        leaf = np.bitwise_count(out ^ (out + 1)).reshape(-1, *self.first.shape)
+        scores: Weights = np.einsum("sro->so", self.value.take(self.first + leaf))
         return scores

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from operator import itemgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -35,18 +36,26 @@ class Evidence(NamedTuple):
 
 def clues(seen: Seen, time: float) -> list[Clue]:
     """What was known at a time, soonest first. Of several reports of one thing, only the best is kept."""
-    if isinstance(seen, Mapping):
-        seen = [Sighting(start, name, start) for name, start in seen.items()]
-    best: dict[str, Clue] = {}
-    for sighting in seen:
-        by = sighting.time if sighting.started is None else sighting.started
+    reports = (
+        [(start, False, start, name) for name, start in seen.items()]
+        if isinstance(seen, Mapping)
+        else [
+            (
+                s.time,
+                s.started is None,
+                s.time if s.started is None else s.started,
+                milestone(s.item, s.number),
+            )
+            for s in seen
+        ]
+    )
+    best: dict[str, tuple[bool, float, str]] = {}
+    for when, rough, by, name in reports:
         if not by >= 0:
-            raise InputError(f"{sighting.item}: {by!r} is not a time; leave out what has not been seen")
-        if sighting.time <= time:
-            clue = Clue(milestone(sighting.item, sighting.number), by, sighting.started is not None)
-            old = best.get(key := plain(clue.name))
-            best[key] = min(clue, old or clue, key=lambda clue: (not clue.exact, clue.by))
-    return sorted(best.values(), key=lambda clue: (clue.by, clue.name))
+            raise InputError(f"{name}: {by!r} is not a time; leave out what has not been seen")
+        if when <= time and ((key := plain(name)) not in best or (rough, by) < best[key][:2]):
+            best[key] = rough, by, name
+    return [Clue(name, by, not rough) for rough, by, name in sorted(best.values(), key=itemgetter(1, 2))]
 
 
 @dataclass(frozen=True)
@@ -90,14 +99,17 @@ class Items:
         by = np.full((len(questions), len(self.names)), np.inf, np.float32)
         exact = np.zeros(by.shape, bool)
         for row, question in enumerate(questions):
+            best: dict[int, tuple[bool, float]] = {}
             for name, time, is_exact in question:
                 i = self.find(name)
                 for j in self.told_by(name) if i is None else (i,):
-                    if (not (is_exact and j == i), time) < (not exact[row, j], by[row, j]):
-                        by[row, j], exact[row, j] = time, is_exact and j == i
+                    if (report := (not (is_exact and j == i), time)) < best.get(j, (True, np.inf)):
+                        best[j] = report
+            for j, (rough, time) in best.items():
+                by[row, j], exact[row, j] = time, not rough
         return by, exact
 
     def evidence(self, by: Times, exact: Mask, time: Times, coverage: Times) -> Evidence:
         """Adds what must have come first."""
-        implied = np.minimum.reduceat(by[:, self.later] - self.lead, self._first_links, axis=1)
+        implied = np.minimum.reduceat(by.take(self.later, 1) - self.lead, self._first_links, axis=1)
         return Evidence(np.where(exact, by, np.maximum(implied, 0)), exact, time, coverage)

@@ -23,16 +23,17 @@ class Features:
     second: NDArray[np.intp]
 
     def __call__(self, evidence: Evidence) -> Weights:
-        known, exact = evidence.by < np.inf, evidence.exact.astype(np.float32)
+        known, exact = evidence.by < np.inf, evidence.exact
         now = np.minimum(evidence.time / self.horizon, LATEST)[:, None]
         told = evidence.coverage[:, None] >= 0
         coverage = np.where(told, evidence.coverage[:, None], UNTOLD_COVERAGE)
         by = np.minimum(evidence.by / self.horizon, now)
         # Absence is evidence only as far as one has scouted: what is unseen comes later with that chance.
         sure = np.where(known, 1, coverage)
-        a, b = self.first, self.second
-        gap = ROUGH_GAP + (EXACT_GAP - ROUGH_GAP) * np.maximum(exact, ~known)
-        order = np.tanh((by[:, b] - by[:, a]) / np.maximum(gap[:, a], gap[:, b])) * sure[:, a] * sure[:, b]
+        gap = np.where(known > exact, np.float32(ROUGH_GAP), np.float32(EXACT_GAP))
+        three = np.array([by, gap, sure])
+        a, b = three.take(self.first, 2), three.take(self.second, 2)
+        order = np.tanh((b[0] - a[0]) / np.maximum(a[1], b[1])) * a[2] * b[2]
         each = (known, exact, known * (3.6 * by - 1), ~known * coverage * 2.4 * now)
         return np.concatenate(
             [*each, order, 2.4 * now - 1, coverage, coverage == 1, told], 1, dtype=np.float32
