@@ -4,11 +4,13 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from mimicraft.arena.economy import Economy as Economy
     from mimicraft.errors import InputError as InputError
     from mimicraft.models.advice import advise as advise
     from mimicraft.models.evaluation import evaluate as evaluate
     from mimicraft.models.learning import learn as learn
     from mimicraft.models.model import Model as Model
+    from mimicraft.models.plans import plan as plan
     from mimicraft.models.scouting import scout as scout
     from mimicraft.models.sorting import find_strategies as find_strategies
     from mimicraft.openings.model import OpeningModel as OpeningModel
@@ -26,11 +28,13 @@ if TYPE_CHECKING:
 
 # Loaded on first use: the command starts quickly, and a bot needs none of what training does.
 _HOMES = {
+    "arena.economy": ["Economy"],
     "errors": ["InputError"],
     "models.advice": ["advise"],
     "models.evaluation": ["evaluate"],
     "models.learning": ["learn"],
     "models.model": ["Model"],
+    "models.plans": ["plan"],
     "models.scouting": ["scout"],
     "models.sorting": ["find_strategies"],
     "openings.model": ["OpeningModel"],

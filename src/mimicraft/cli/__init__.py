@@ -24,6 +24,7 @@ for command in (
     models.evaluate,
     openings.strategies,
     openings.scout,
+    models.plan,
 ):
     app.command()(command)
 

@@ -8,7 +8,15 @@ from typer import Option
 
 import mimicraft
 from mimicraft.cli import options
-from mimicraft.cli.output import account_lines, emit, plural, progress_bar, side_by_side, strategy_table
+from mimicraft.cli.output import (
+    account_lines,
+    builds_abreast,
+    emit,
+    plural,
+    progress_bar,
+    side_by_side,
+    strategy_table,
+)
 from mimicraft.cli.replays import read_one
 from mimicraft.clock import clock
 
@@ -17,9 +25,7 @@ def learn(
     paths: options.Paths,
     output: Annotated[Path, Option("--output", "-o", metavar="MODEL", help="The file to write.")],
     matchup: options.Matchup = None,
-    learner: Annotated[
-        str, Option(metavar="NAME", help="counts: a network for each item's count.")
-    ] = "counts",
+    learner: Annotated[str, Option(metavar="NAME", help="next, or the thesis's counts.")] = "next",
     optimiser: Annotated[
         str, Option(metavar="NAME", help="For counts: adam, or the thesis's lm (slow).")
     ] = "adam",
@@ -39,6 +45,8 @@ def learn(
     until: options.Until = None,
     workers: options.Workers = None,
     computers: options.Computers = False,
+    win_weight: Annotated[float, Option(metavar="TIMES", help="How much more a won game counts.")] = 1,
+    rating_weight: Annotated[float, Option(metavar="TIMES", help="The same, for each 1,000 MMR.")] = 1,
     holdout: Annotated[float, Option(metavar="SHARE", help="Games kept back to score the model on.")] = 0.1,
     seed: options.Seed = 0,
     jobs: options.Jobs = None,
@@ -58,6 +66,8 @@ def learn(
             openings=openings,
             predictor=predictor,
             unit=unit,
+            win_weight=win_weight,
+            rating_weight=rating_weight,
             holdout=holdout,
             seed=seed,
             jobs=jobs,
@@ -110,16 +120,19 @@ def advise(
     replay: options.Replay,
     at: Annotated[str, Option(metavar="M:SS", help="The moment of the game.")],
     player: options.PlayerName = None,
+    strategy: options.Strategy = None,
     seed: options.Seed = 0,
     as_json: options.Json = False,
 ) -> None:
     """Print a model's next orders beside the player's."""
-    advice = mimicraft.advise(mimicraft.Model.load(model), read_one(replay), at, player=player, seed=seed)
+    loaded = mimicraft.Model.load(model)
+    advice = mimicraft.advise(loaded, read_one(replay), at, player=player, strategy=strategy, seed=seed)
     emit(advice, as_json, _describe_advice)
 
 
 def _describe_advice(advice: dict[str, Any]) -> Iterator[str]:
     yield f"At {clock(advice['time'])}, having seen: {', '.join(advice['seen']) or 'nothing'}"
+    yield f"Strategy: {advice['strategy']}"
     yield ""
     yield from side_by_side(
         [("The model would order", advice["orders"]), (advice["player"], advice["played"])]
@@ -144,3 +157,40 @@ def evaluate(
         else "that it LEARNED FROM, so expect worse on others"
     )
     emit(scores, as_json, lambda _: [*account_lines(scores), *_score_lines(scores, which)])
+
+
+def plan(
+    model: options.ModelName,
+    more: options.MoreSightings = None,
+    until: Annotated[str, Option(metavar="M:SS", help="Where the plans end.")] = "6:00",
+    count: Annotated[int, Option(min=1, help="How many plans.")] = 1,
+    strategy: options.Strategy = None,
+    saw: options.Saw = None,
+    workers: Annotated[bool, Option("--workers", help="Also print the orders for workers.")] = False,
+    seed: options.Seed = 0,
+    jobs: options.Jobs = None,
+    as_json: options.Json = False,
+) -> None:
+    """Print the build that a model plays: supply, time, item."""
+    loaded, seen = mimicraft.Model.load(model), [*(saw or ()), *(more or ())]
+    with progress_bar() as progress:
+        result = mimicraft.plan(
+            loaded, until, count=count, strategy=strategy, saw=seen, seed=seed, jobs=jobs, progress=progress
+        )
+    emit(result, as_json, lambda _: _describe_plans(result, loaded, workers))
+
+
+def _describe_plans(result: dict[str, Any], model: "mimicraft.Model", workers: bool) -> Iterator[str]:
+    about, items = result["learned_from"], model.production.rules.items
+    patches = sorted(about["patches"], key=lambda patch: [int(n) for n in patch.split(".") if n.isdigit()])
+    span = " to ".join(dict.fromkeys(patches[:1] + patches[-1:]))
+    yield f"{result['matchup']} with {about['workers']} starting workers, from {plural(about['games'], 'game')} of {span}"
+    if about["source"]:
+        yield f"Games: {about['source']}"
+    yield f"Strategies: {'; '.join(model.production.strategies.names)}"
+    yield from builds_abreast(
+        [
+            (own["strategy"], [o for o in own["orders"] if workers or items[o["item"]].role != "worker"])
+            for own in result["plans"]
+        ]
+    )

@@ -4,22 +4,20 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated, Any
 
-from typer import Argument, Option
+from typer import Option
 
 import mimicraft
 from mimicraft.cli import options
 from mimicraft.cli.output import (
     account_lines,
+    builds_abreast,
     emit,
     plural,
     progress_bar,
-    side_by_side,
     strategy_table,
     table,
 )
 from mimicraft.clock import clock
-
-BUILDS_ABREAST = 3
 
 
 def strategies(
@@ -70,9 +68,10 @@ def _describe_strategies(found: dict[str, Any], builds: bool) -> Iterator[str]:
         yield from ("", *strategy_table(title, side["strategies"]))
         if side["dendrogram"] and "branches" in side["dendrogram"]:
             yield from ("", *_dendrogram(side["dendrogram"]))
-        for first in range(0, len(side["strategies"]) * builds, BUILDS_ABREAST):
-            shown = side["strategies"][first : first + BUILDS_ABREAST]
-            yield from ("", *side_by_side([(strategy["name"], strategy["build"]) for strategy in shown]))
+        if builds:
+            yield from builds_abreast(
+                [(strategy["name"], strategy["build"]) for strategy in side["strategies"]]
+            )
 
 
 def _dendrogram(node: dict[str, Any]) -> list[str]:
@@ -89,7 +88,7 @@ def _dendrogram(node: dict[str, Any]) -> list[str]:
 
 def scout(
     model: options.ModelName,
-    more: Annotated[list[str] | None, Argument(metavar="[ITEM@M:SS]...", help="More sightings.")] = None,
+    more: options.MoreSightings = None,
     saw: options.Saw = None,
     at: Annotated[str | None, Option(metavar="M:SS", help="Now.  [default: the last sighting]")] = None,
     coverage: Annotated[

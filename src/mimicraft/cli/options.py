@@ -10,13 +10,16 @@ if TYPE_CHECKING:
 
 Paths = Annotated[list[Path], Argument(metavar="PATH...", help="Replays, folders, zips, stores or tables.")]
 Replay = Annotated[Path, Argument(metavar="REPLAY", help="A replay file.")]
-ModelName = Annotated[str, Argument(metavar="MODEL", help="A file that `learn` wrote.")]
+ModelName = Annotated[
+    str, Argument(metavar="MODEL", help="A file that `learn` wrote, or a shipped one: pro-TvP.")
+]
 Matchup = Annotated[
     str | None, Option("--matchup", "-m", metavar="TvP", help="Your race, v, the enemy's race.")
 ]
 Json = Annotated[bool, Option("--json", help="Print one JSON value.")]
 Seed = Annotated[int, Option(min=0, help="The same seed gives the same result.")]
 Jobs = Annotated[int | None, Option("--jobs", "-j", min=1, help="Processes.  [default: up to one a core]")]
+Strategy = Annotated[str | None, Option(metavar="NAME", help="Play this strategy; part of its name will do.")]
 Clusters = Annotated[int | None, Option(min=1, help="Strategies to find.  [default: as many as stand apart]")]
 Unit = Annotated[str | None, Option(metavar="NAME", help="Of a table's numbers: seconds, frames or loops.")]
 Saw = Annotated[
@@ -26,6 +29,7 @@ Saw = Annotated[
         help="A sighting, such as Stargate@2:30 or 2ndGateway@1:10; ITEM=M:SS gives its start.",
     ),
 ]
+MoreSightings = Annotated[list[str] | None, Argument(metavar="[ITEM@M:SS]...", help="More sightings.")]
 
 PlayerName = Annotated[str | None, Option("--player", metavar="NAME", help="Only this player's side.")]
 Winners = Annotated[bool, Option("--winners", help="Only sides that won.")]

@@ -11,7 +11,7 @@ from typing import Any
 from mimicraft.clock import clock
 from mimicraft.parallel import Progress, no_progress
 
-LISTED_FILES = 20
+LISTED_FILES, BUILDS_ABREAST = 20, 3
 
 
 def printable(value: object) -> str:
@@ -44,6 +44,11 @@ def order_line(order: dict[str, Any]) -> str:
 def side_by_side(builds: Sequence[tuple[str, Sequence[dict[str, Any]]]]) -> list[str]:
     columns = [[title, *(map(order_line, orders) if orders else ["  (nothing)"])] for title, orders in builds]
     return table([f"{cell}  " for cell in row] for row in zip_longest(*columns, fillvalue=""))
+
+
+def builds_abreast(builds: Sequence[tuple[str, Sequence[dict[str, Any]]]]) -> Iterator[str]:
+    for first in range(0, len(builds), BUILDS_ABREAST):
+        yield from ("", *side_by_side(builds[first : first + BUILDS_ABREAST]))
 
 
 def strategy_table(title: str, strategies: Sequence[dict[str, Any]]) -> list[str]:

@@ -2,22 +2,32 @@
 
 from typing import Any
 
+from mimicraft.arena.economy import Economy
+from mimicraft.arena.planning import produce
 from mimicraft.clock import clock, parse_time
 from mimicraft.errors import InputError, unknown_name
 from mimicraft.models.model import Model
 from mimicraft.readers.files import PathLike, read_replay
-from mimicraft.records import Game, Order
+from mimicraft.records import Game
 from mimicraft.records.sides import KINDS, Side
-from mimicraft.records.state import State, at_times
+from mimicraft.records.state import at_times
 
 SECONDS_AHEAD = 30
-LARVA_SECONDS = 11  # between two of a town hall's larvae; injects are not foreseen
 
 
 def advise(
-    model: Model, game: Game | PathLike, at: str | float, *, player: str | None = None, seed: int = 0
+    model: Model,
+    game: Game | PathLike,
+    at: str | float,
+    *,
+    player: str | None = None,
+    strategy: str | None = None,
+    seed: int = 0,
 ) -> dict[str, Any]:
-    """The model's `orders` and the player's (`played`) in the 30 s from `at`, given only what came before."""
+    """The model's `orders` and the player's (`played`) in the 30 s from `at`, given only what came before.
+
+    Unless one is named, the strategy is the nearest to the player's build so far.
+    """
     game = game if isinstance(game, Game) else read_replay(game)
     side, start = _side(model, game, player), parse_time(at)
     if start > game.seconds:
@@ -25,30 +35,17 @@ def advise(
     state = next(at_times(side.start(model.production.rules), side.player, [start]))
     advice = {"player": side.player.name, "time": start, "supply": state.supply}
     advice |= {"seen": list(dict.fromkeys(sighting.item for sighting in state.sightings))}
-    if not state.mineral_rate:  # the game's rates take some seconds to get going
-        state.mineral_rate = 55 * model.production.rules.workers * (start < 15)
-    manager, orders = model.manager(seed), []
-    for second in range(SECONDS_AHEAD):
-        _foresee(state, start + second)
-        for name in manager.step(state):
-            orders.append(Order(state.time, name, float(state.supply)))
-            state.order(name)
+    own = model.production
+    so_far = side.build(own.rules)._replace(seconds=max(start, 1e-3))
+    manager = model.manager(seed, strategy or own.strategies.labels([so_far])[0][0])
+    economy = Economy(state)
+    produce(economy, manager, start + SECONDS_AHEAD)
     played = [order for order in side.player.orders if start < order.time <= start + SECONDS_AHEAD]
     return advice | {
-        "orders": [order.brief() for order in orders],
+        "strategy": manager.strategy,
+        "orders": [order.brief() for order in economy.orders],
         "played": [order.brief() for order in played],
     }
-
-
-def _foresee(state: State, time: float) -> None:
-    """Carry a state forward as if income held and nothing was lost."""
-    halls = sum(
-        n for n, item in zip(state.standing, state.tree.items, strict=True) if item.role == "townhall"
-    )
-    state.larvae += state.tree.larva.any() * halls * (time - state.time) / LARVA_SECONDS
-    state.advance(time)
-    for work in [work for work in state.work if work.started + state.tree.seconds[work.item] <= time]:
-        state.end(work)
 
 
 def _side(model: Model, game: Game, name: str | None) -> Side:

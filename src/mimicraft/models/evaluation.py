@@ -7,7 +7,7 @@ import numpy as np
 
 from mimicraft.errors import InputError
 from mimicraft.models.dataset import Played, game_ids, gather
-from mimicraft.models.model import Model
+from mimicraft.models.model import Model, steering
 from mimicraft.models.tables import find_tables, gather_tables
 from mimicraft.openings.scoring import score
 from mimicraft.parallel import Progress, no_progress
@@ -80,8 +80,9 @@ def score_sides(model: Model, sides: Sequence[Side]) -> dict[str, Any]:
 def _places(model: Model, side: Side) -> np.ndarray[Any, Any]:
     """For each order of the first minutes, how many items the model ranked at or above it."""
     start = side.start(model.production.rules)
+    told = steering(model.production.strategies, model.openings)  # a game's strategy is known only afterwards
     rows = [
-        (model.production.learner.features(state), state.tree.index[order.item])
+        (model.production.learner.features(state, told), state.tree.index[order.item])
         for state, order in before_orders(start, side.player, SCORED_SECONDS)
     ]
     # An order that the model's rules do not have is a miss, not something to leave out.
@@ -89,6 +90,6 @@ def _places(model: Model, side: Side) -> np.ndarray[Any, Any]:
     places = np.full(len(rows) + unknown, len(start.made))
     if rows:
         features, ordered = map(np.array, zip(*rows, strict=True))
-        ranks = model.production.learner.rank(features, len(start.made))
+        ranks = model.production.learner.rank(features, start.tree)
         places[: len(rows)] = (ranks >= ranks[np.arange(len(rows)), ordered, None]).sum(axis=1) - 1
     return places

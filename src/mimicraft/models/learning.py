@@ -11,30 +11,38 @@ from threadpoolctl import threadpool_limits
 from mimicraft.errors import InputError, unknown_name
 from mimicraft.models.dataset import game_ids, gather, split
 from mimicraft.models.evaluation import score_builds, score_sides
-from mimicraft.models.model import LEARNERS, Model, Producer
+from mimicraft.models.model import LEARNERS, Model, Producer, steering
 from mimicraft.models.sorting import enemy_openings, refuse_filters
 from mimicraft.models.tables import Timings, find_tables, gather_tables
 from mimicraft.openings.model import METHODS, OpeningModel
 from mimicraft.parallel import Progress, no_progress
-from mimicraft.production.counts_training import OPTIMISERS, fit_counts
+from mimicraft.production.counts import Counts
+from mimicraft.production.counts_training import OPTIMISERS, fit_counts, steered_vectors
+from mimicraft.production.learner import Learner, Lesson
+from mimicraft.production.next_order import Next
+from mimicraft.production.next_training import fit_next
 from mimicraft.readers.batch import Paths
 from mimicraft.readers.files import PathLike
 from mimicraft.records.builds import Build
-from mimicraft.records.sides import Filters, Matchup, Selection, Side, state_vectors
+from mimicraft.records.sides import Filters, Matchup, Selection, Side
 from mimicraft.rules import Rules
 from mimicraft.strategies.summary import Strategies, by_clusters
+
+MOST_WEIGHT, RATING_STEP = 100, 1000
 
 
 def learn(
     paths: Paths,
     matchup: str | None = None,
     *,
-    learner: str = "counts",
+    learner: str = "next",
     optimiser: str = "adam",
     clusters: int | None = None,
     openings: PathLike | None = None,
     predictor: str = "fog",
     unit: str | None = None,
+    win_weight: float = 1,
+    rating_weight: float = 1,
     holdout: float = 0.1,
     seed: int = 0,
     jobs: int | None = None,
@@ -53,6 +61,10 @@ def learn(
     for kind, name, known in choices:
         if name not in known:
             raise unknown_name(kind, name, known)
+    if optimiser != "adam" and learner != Counts.name:
+        raise InputError(f"the optimiser {optimiser} is for the learner counts; add --learner counts")
+    if not (1 / MOST_WEIGHT <= win_weight <= MOST_WEIGHT and 1 / MOST_WEIGHT <= rating_weight <= MOST_WEIGHT):
+        raise InputError(f"a weight must be from {1 / MOST_WEIGHT} to {MOST_WEIGHT}")
     if not 0 <= holdout < 1:
         raise InputError(f"the share of games to hold out must be at least 0 and below 1, not {holdout}")
 
@@ -91,16 +103,39 @@ def learn(
     train, test = split(dataset.sides, holdout, seed)
     # The matrices are too small to gain from threads, and one thread gives the same sums on any machine.
     with threadpool_limits(1):
-        own = by_clusters([side.build(rules) for side in train], rules, clusters, seed=seed)
+        builds = [side.build(rules) for side in train]
+        own = by_clusters(builds, rules, clusters, seed=seed)
         enemy = learn_enemy([side.other.build(rules) for side in train], chosen.matchup.enemy, rules)
+    lessons = [
+        Lesson(side, steering(own, enemy[0], name), weight)
+        for side, (name,), weight in zip(
+            train, own.labels(builds), _weights(train, win_weight, rating_weight), strict=True
+        )
+    ]
+    blank, rng = steering(own, enemy[0]), np.random.default_rng(seed)
     with threadpool_limits(1 if optimiser == "adam" else None):
-        states = [state_vectors(side, rules) for side in train]
-        items = len(rules.of_race(chosen.matchup.race))
-        production = fit_counts(states, items, np.random.default_rng(seed), optimiser, progress)
+        production: Learner
+        if learner == Next.name:
+            production = fit_next(lessons, blank, rules, rng, progress)
+        else:
+            items = len(rules.of_race(chosen.matchup.race))
+            production = fit_counts(
+                steered_vectors(lessons, blank, rules, rng), items, rng, optimiser, progress
+            )
     producer = Producer(chosen.matchup, rules, own, production)
     model = Model(chosen.matchup, *enemy, game_ids(train), _provenance(dataset.sides, rules), producer)
     model.about.update(dataset.account(), held_out=score_sides(model, test) if test else None)
     return model
+
+
+def _weights(sides: Sequence[Side], win: float, rating: float) -> list[float]:
+    """A side with no rating counts as one of the middle rating."""
+    middle = float(np.median([side.player.rating for side in sides if side.player.rating] or [0]))
+    return [
+        win ** (side.player.result == "win")
+        * rating ** (((side.player.rating or middle) - middle) / RATING_STEP)
+        for side in sides
+    ]
 
 
 def _provenance(sides: Sequence[Side], rules: Rules) -> dict[str, Any]:
@@ -108,6 +143,7 @@ def _provenance(sides: Sequence[Side], rules: Rules) -> dict[str, Any]:
     dates = sorted(game.date[:10] for game in games if game.date)
     return {
         "games": len(games),
+        "source": None,
         "workers": rules.workers,
         "patches": dict(Counter(game.patch for game in games).most_common()),
         "dates": dates[:1] + dates[-1:],

@@ -1,24 +1,31 @@
 """A learned model of one match-up. Using it needs NumPy alone."""
 
 import os
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
 
-from mimicraft.errors import InputError
+from mimicraft.errors import InputError, unknown_name
 from mimicraft.model_file import read_model, write_model
+from mimicraft.openings.evidence import clues
 from mimicraft.openings.model import OpeningModel
 from mimicraft.production.counts import Counts
-from mimicraft.production.learner import Learner
+from mimicraft.production.learner import Learner, Steering
 from mimicraft.production.manager import OrderManager
+from mimicraft.production.next_order import Next
+from mimicraft.records.game import Sighting
 from mimicraft.records.sides import Matchup
 from mimicraft.records.state import State
 from mimicraft.rules import Rules
+from mimicraft.rules.tree import Floats
 from mimicraft.strategies.summary import Strategies
 
-LEARNERS: dict[str, type[Learner]] = {"counts": Counts}
+LEARNERS: dict[str, type[Learner]] = {"next": Next, "counts": Counts}
+SHIPPED = Path(__file__).parent / "data"
+OPENING_SECONDS = 420  # what is seen later no longer tells of the opening
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,10 +61,14 @@ class Model:
         """The state at the start of a game; tell it what happens from then on."""
         return State(self.production.rules, *self.production.matchup)
 
-    def manager(self, seed: int | np.random.Generator | None = None) -> OrderManager:
-        """What gives the orders in one game."""
-        rng = np.random.default_rng(seed)
-        return OrderManager(self.production.learner.policy(rng), len(self.state().made), rng)
+    def manager(
+        self, seed: int | np.random.Generator | None = None, strategy: str | None = None
+    ) -> OrderManager:
+        """What gives the orders in one game. Unless one is named, the strategy is drawn by its frequency."""
+        own, rng = self.production, np.random.default_rng(seed)
+        strategy = own.strategies.find(strategy) if strategy else own.strategies.draw(1, rng)[0]
+        policy = own.learner.policy(steering(own.strategies, self.openings, strategy), rng)
+        return OrderManager(policy, len(self.state().made), rng, strategy)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         saved = {"matchup": self.matchup, "about": self.about, "games": self.games}
@@ -68,6 +79,14 @@ class Model:
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> Self:
+        """From a file or, where there is none of that name, a shipped model such as `pro-TvP`."""
+        if not Path(path).is_file() and str(path).casefold().startswith("pro-") and not Path(path).suffix:
+            shipped = {file.stem: file for file in sorted(SHIPPED.glob("*.model"))}
+            if not (
+                named := [file for name, file in shipped.items() if name.casefold() == str(path).casefold()]
+            ):
+                raise unknown_name("model", str(path), shipped)
+            path = named[0]
         return read_model(Path(path), cls._from_dict)
 
     @classmethod
@@ -81,3 +100,14 @@ class Model:
         )
         openings, enemy = OpeningModel.from_dict(saved["openings"]), Strategies.from_dict(saved["enemy"])
         return cls(matchup, openings, enemy, saved["games"], saved["about"], producer)
+
+
+def steering(own: Strategies, openings: OpeningModel, strategy: str | None = None) -> Steering:
+    def believe(sightings: Sequence[Sighting]) -> Floats:
+        time = min(max((sighting.time for sighting in sightings), default=0), OPENING_SECONDS)
+        belief: Floats = openings.chances([clues(sightings, time)], [time])[0]
+        return belief
+
+    return Steering(
+        own.shares if strategy is None else np.array([n == strategy for n in own.names], float), believe
+    )

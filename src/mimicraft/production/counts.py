@@ -7,8 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mimicraft.fitting.network import Weights
+from mimicraft.production.learner import Intention, Steering
 from mimicraft.records.state import State
-from mimicraft.rules.tree import Floats, Mask
+from mimicraft.rules.tree import Floats, Mask, TechTree
 
 HIDDEN = 15
 
@@ -35,7 +36,6 @@ class Networks:
 @dataclass(frozen=True)
 class Counts:
     name: ClassVar[str] = "counts"
-    agreement: ClassVar[int] = 2
 
     columns: NDArray[np.intp]  # the entries of the state vector that varied; production variables come first
     low: Floats
@@ -56,23 +56,33 @@ class Counts:
         count = len(self.variables)
         return (scaled + 1) / 2 * (self.high - self.low)[:count] + self.low[:count]
 
-    def features(self, state: State) -> Floats:
-        return np.concatenate([state.vector(), state.coming()])
+    def features(self, state: State, steering: Steering) -> Floats:
+        return np.concatenate([state.vector(), steering(state.sightings), state.coming()])
 
-    def rank(self, features: Floats, items: int) -> Floats:
+    def rank(self, features: Floats, tree: TechTree) -> Floats:
         """How far each item falls short of its prediction."""
-        short = np.full((len(features), items), -np.inf)
+        short = np.full((len(features), len(tree.items)), -np.inf)
         short[:, self.variables] = self.predict(features) - features[:, self.variables]
-        return np.where(features[:, -items:] > 0, short, -np.inf)
+        return np.where(features[:, -len(tree.items) :] > 0, short, -np.inf)
 
-    def policy(self, rng: np.random.Generator) -> Self:
-        return self
-
-    def wanted(self, state: State) -> Mask:
-        wanted = np.zeros(len(state.made), bool)
-        wanted[self.variables] = self.predict(state.vector()[None])[0] >= state.made[self.variables] + 0.5
-        return wanted
+    def policy(self, steering: Steering, rng: np.random.Generator) -> "CountsPolicy":
+        return CountsPolicy(self, steering)
 
     @classmethod
     def from_dict(cls, saved: dict[str, Any]) -> Self:
         return cls(saved["columns"], saved["low"], saved["high"], Networks(**saved["networks"]))
+
+
+@dataclass
+class CountsPolicy:
+    model: Counts
+    steering: Steering
+    agreement: int = 2
+    intention: Intention | None = None
+    gas_share: float = 1
+
+    def wanted(self, state: State) -> Mask:
+        wanted, variables = np.zeros(len(state.made), bool), self.model.variables
+        [counts] = self.model.predict(np.append(state.vector(), self.steering(state.sightings))[None])
+        wanted[variables] = counts >= state.made[variables] + 0.5
+        return wanted

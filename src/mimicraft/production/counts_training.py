@@ -1,5 +1,6 @@
 """Fit the `counts` networks: all at once with Adam, or one by one with the thesis's Levenberg-Marquardt."""
 
+import math
 from collections.abc import Sequence
 from itertools import islice
 
@@ -10,11 +11,29 @@ from mimicraft.fitting.network import Weights
 from mimicraft.fitting.optimisers import Adam, batches, levenberg_marquardt
 from mimicraft.parallel import Progress, no_progress
 from mimicraft.production.counts import HIDDEN, Counts, Networks
+from mimicraft.production.learner import HIDDEN_STRATEGY, Lesson, Steering
+from mimicraft.records.sides import sampled
+from mimicraft.rules import Rules
 from mimicraft.rules.tree import Floats
 
 OPTIMISERS = ("adam", "lm")
 BATCH, EPOCHS, STEPS, RATE, DECAY = 128, 8, (600, 20_000), 0.01, 0.03
 LM_STEPS, LM_PATIENCE, LM_CHUNK = 100, 6, 4096
+
+
+def steered_vectors(
+    lessons: Sequence[Lesson], blank: Steering, rules: Rules, rng: np.random.Generator
+) -> list[Floats]:
+    """Each game's state vectors with its steering. A game that weighs less keeps fewer of them."""
+    games, heaviest = [], max(lesson.weight for lesson in lessons)
+    for side, steering, weight in lessons:
+        rows = np.array(
+            [np.append(state.vector(), steering(state.sightings)) for state in sampled(side, rules)]
+        )
+        told = rows[:, -len(blank(())) :]
+        told[rng.random(len(rows)) < HIDDEN_STRATEGY, : len(blank.strategy)] = blank.strategy
+        games.append(rows[rng.permutation(len(rows))[: math.ceil(len(rows) * weight / heaviest)]])
+    return games
 
 
 def fit_counts(

@@ -2,18 +2,28 @@
 
 import numpy as np
 
-from mimicraft.production.learner import Policy
+from mimicraft.production.learner import Intention, Policy
 from mimicraft.records.state import State
 
 
 class OrderManager:
     """One for each game."""
 
-    def __init__(self, policy: Policy, items: int, rng: np.random.Generator) -> None:
-        self.policy = policy
+    def __init__(self, policy: Policy, items: int, rng: np.random.Generator, strategy: str = "") -> None:
+        self.policy, self.strategy = policy, strategy
         # A fixed order would favour the same item in every game when money is short.
         self._turn = rng.permutation(items)
         self._agreed = np.zeros(items, int)
+
+    @property
+    def intention(self) -> Intention | None:
+        """The order after those that `step` last gave, and its time: send its builder ahead."""
+        return self.policy.intention
+
+    @property
+    def gas_share(self) -> float:
+        """Of the places on gas, the share to fill."""
+        return float(self.policy.gas_share)
 
     def step(self, state: State) -> list[str]:
         """The orders to give now; call it about once a second.
@@ -36,7 +46,8 @@ class OrderManager:
             if passed == len(waiting):
                 return orders
             # The order enters the state at once, so that the items after it are predicted in its light.
-            item, waiting = waiting[passed], waiting[passed + 1 :]
+            item = waiting[passed]
+            waiting = waiting[passed + 1 :] if self.policy.agreement > 1 else self._turn
             self._agreed[item] = 0
             orders.append(state.tree.names[item])
             planned = planned.copy()

@@ -162,10 +162,15 @@ def usual_start(games: Iterable[Game]) -> int | None:
     return next((workers for workers, _ in Counter(g.workers for g in newest_first).most_common(1)), None)
 
 
+def sampled(side: Side, rules: Rules) -> Iterator[State]:
+    """The state every five seconds."""
+    return at_times(
+        side.start(rules), side.player, (np.arange(side.game.seconds // STEP + 1) * STEP).tolist()
+    )
+
+
 def state_vectors(side: Side, rules: Rules) -> Floats:
-    """(states, variables): the state vector every five seconds."""
-    times = np.arange(side.game.seconds // STEP + 1) * STEP
-    return np.array([state.vector() for state in at_times(side.start(rules), side.player, times.tolist())])
+    return np.array([state.vector() for state in sampled(side, rules)])
 
 
 def state_table(game: Game, player: int = 0) -> dict[str, Floats]:

@@ -35,10 +35,11 @@ class State:
         self.working = np.zeros(len(self.made))
         self.last_ordered = np.full(len(self.made), -np.inf)
         self.work: list[Work] = []
-        self.orders: list[int] = []
+        self.orders: list[tuple[int, float]] = []  # items and times
         self.sightings: list[Sighting] = []
         self.known = np.zeros(len(self.enemy.items))  # the enemy's tech tree, as far as it is known
-        self.time = self.gas = self.mineral_rate = self.gas_rate = self.larvae = 0.0
+        self.time = self.gas = self.mineral_rate = self.gas_rate = 0.0
+        self.larvae = float(rules.economy.larvae * self.tree.larva.any())
         self.minerals = float(rules.minerals)
         self.supply = float(self.standing @ [item.supply for item in self.tree.items])
         self.supply_cap = float(self.standing @ [item.provides for item in self.tree.items])
@@ -78,7 +79,7 @@ class State:
             )
         work = Work(i, self.time, used)
         self.work.append(work)
-        self.orders.append(i)
+        self.orders.append((i, self.time))
         self.working[i] += 1
         self.last_ordered[i] = self.time
         self.larvae = max(self.larvae - item.larva, 0)
@@ -126,6 +127,15 @@ class State:
             self.sightings.append(sighting)
             self.known[[self.enemy.index[name] for name in self.rules.implied(sighting.item)]] = 1
 
+    @property
+    def supply_left(self) -> float:
+        return min(self.supply_cap, self.rules.supply_cap) - self.supply
+
+    def free_geysers(self) -> bool:
+        economy, roles = self.rules.economy, self.tree.roles
+        bases = min(self.made @ roles["townhall"], economy.bases)
+        return bool(not economy.geysers or self.made @ roles["gas"] < bases * len(economy.geysers))
+
     def unlocked(self) -> Mask:
         """What the tech tree allows now."""
         morphing = np.zeros(len(self.made))
@@ -142,10 +152,9 @@ class State:
     def possible(self) -> Mask:
         """What can be ordered now: unlocked, affordable, within supply, and with a producer free."""
         tree = self.tree
-        room = min(self.supply_cap, self.rules.supply_cap) - self.supply
         affordable = (tree.minerals <= max(self.minerals, 0)) & (tree.gas <= max(self.gas, 0))
         free = ~tree.queued | (tree.free_slots(self.standing, self.working) >= 1)
-        fits = (tree.supply <= max(room, 0)) & (tree.larva <= self.larvae)
+        fits = (tree.supply <= max(self.supply_left, 0)) & (tree.larva <= self.larvae)
         possible: Mask = self.unlocked() & affordable & free & fits
         return possible
 

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from mimicraft.errors import unknown_name
+from mimicraft.rules.economy import EconomyRules
 from mimicraft.rules.items import Rules, make_item
 
 SHIPPED = Path(__file__).parent / "data"
@@ -26,7 +27,8 @@ def shipped_rules(game: str, patch: str) -> Rules:
                 fields = entry | {"name": name, "race": race, "kind": KINDS[section]}
                 fields["seconds"] = fields.pop("time") / speed
                 items[name] = make_item(fields)
-    return Rules(items=items, **table)
+    economy = EconomyRules.from_dict(table.pop("economy", {}))
+    return Rules(items=items, economy=economy, **table)
 
 
 def rules_for_build(game: str, build: int, workers: int) -> Rules:

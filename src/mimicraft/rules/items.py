@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Literal, Self
 
+from mimicraft.rules.economy import EconomyRules
+
 Kind = Literal["building", "unit", "upgrade"]
 
 
@@ -63,6 +65,7 @@ class Rules:
     minerals: int = 0
     supply_cap: float = 200
     free: dict[str, float] = field(default_factory=dict)
+    economy: EconomyRules = field(default_factory=EconomyRules)
 
     @cached_property
     def races(self) -> list[str]:
@@ -123,7 +126,7 @@ class Rules:
     def from_dict(cls, saved: dict[str, Any]) -> Self:
         fields = saved.copy()
         fields["items"] = {name: make_item(item) for name, item in saved["items"].items()}
-        return cls(**fields)
+        return cls(**fields | {"economy": EconomyRules.from_dict(saved["economy"])})
 
 
 def make_item(fields: dict[str, Any]) -> Item:

@@ -10,6 +10,8 @@ from mimicraft.spelling import plain
 
 Floats = NDArray[np.float64]
 Mask = NDArray[np.bool_]
+Groups = tuple[NDArray[np.intp], NDArray[np.intp]]
+ROLES = ("townhall", "worker", "supply", "gas")
 
 
 class TechTree:
@@ -32,6 +34,8 @@ class TechTree:
         self.limit = np.array([1 if item.kind == "upgrade" else item.limit or np.inf for item in items])
         # A Marine that died was still produced. Buildings and workers count as they are now.
         self.current = np.array([item.kind == "building" or item.role == "worker" for item in items])
+        self.roles = {role: np.array([item.role == role for item in items]) for role in ROLES}
+        self.speeding = [item for item in items if item.speeds_up]
 
         self.requirements = sorted({name for item in items for name in item.needs})
         self._needs = np.array([[name in item.needs for item in items] for name in self.requirements], float)
@@ -49,6 +53,8 @@ class TechTree:
         self._reactors = np.array([item.role == "reactor" for item in items], float)
         with_reactor = {name for item in items if item.role == "reactor" for name in item.made_by}
         self._paired = np.array([line in with_reactor for line in self.line])
+        self._meeting, self._needing, self._making = map(_groups, (self._meets, self._needs, self._makers))
+        self._sharing = _groups(self._shares + self._hosts)
 
     def find(self, name: str) -> int | None:
         """An item by any of its forms, in any letter case: SUPPLYDEPOTLOWERED is a SupplyDepot."""
@@ -79,12 +85,40 @@ class TechTree:
         slots: Floats = hosts + paired - working @ self._shares
         return slots
 
+    def waits(self, standing: Floats, left: Floats) -> tuple[Floats, Floats]:
+        """(states, items): how long until its requirements stand, and until something ends in its line.
+
+        `left` is the time left on the soonest of each item.
+        """
+        ready = np.where(standing > 0, 0, left)
+        met = _reduce(np.minimum, ready, self._meeting)
+        tech = np.maximum(_reduce(np.maximum, met, self._needing), _reduce(np.minimum, ready, self._making))
+        in_line = np.where(self.queued, _reduce(np.minimum, left, self._sharing), 0)
+        return tech, in_line
+
+    def missed(self, have: Floats, had: Mask) -> Mask:
+        """Of the items that a player `had`, those that meet a requirement that nothing meets now."""
+        missed: Mask = had & (have == 0) & (self._meets @ (have @ self._meets <= 0) > 0)
+        return missed
+
     def lacking(self, item: Item, standing: Floats) -> list[str]:
         """The requirements of an item that are not met."""
         met = dict(zip(self.requirements, standing @ self._meets > 0, strict=True))
         i = self.index[item.name]
         no_maker = (standing @ self._makers)[i] < self._makers_needed[i]
         return [" or ".join(item.made_by)] * bool(no_maker) + [name for name in item.needs if not met[name]]
+
+
+def _groups(matrix: Floats) -> Groups:
+    """The rows that each column has, laid end to end. A column with none gets the row after the last."""
+    column, row = np.nonzero(np.vstack([matrix, ~matrix.any(axis=0)]).T)
+    return row, np.searchsorted(column, np.arange(matrix.shape[1]))
+
+
+def _reduce(how: np.ufunc, values: Floats, groups: Groups) -> Floats:
+    padded = np.concatenate([values, np.zeros((len(values), 1), values.dtype)], axis=1)
+    reduced: Floats = how.reduceat(padded.take(groups[0], axis=1), groups[1], axis=1)
+    return reduced
 
 
 @lru_cache(maxsize=64)

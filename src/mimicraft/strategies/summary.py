@@ -11,6 +11,8 @@ from mimicraft.errors import InputError
 from mimicraft.intervals import wilson
 from mimicraft.records.builds import Build
 from mimicraft.rules import Rules
+from mimicraft.rules.tree import Floats
+from mimicraft.spelling import plain
 from mimicraft.strategies.centroids import Centroids
 from mimicraft.strategies.definitions import Definition
 from mimicraft.strategies.labels import OTHER, Labels
@@ -30,6 +32,23 @@ class Strategies:
     @property
     def names(self) -> list[str]:
         return [strategy["name"] for strategy in self.listed]
+
+    @property
+    def shares(self) -> Floats:
+        return np.array([strategy["share"] for strategy in self.listed])
+
+    def find(self, name: str) -> str:
+        """A strategy by its name, or by a part that only one name has."""
+        names = [name] if name in self.names else [own for own in self.names if plain(own) == plain(name)]
+        if len(names := names or [own for own in self.names if plain(name) in plain(own)]) == 1:
+            return names[0]
+        cause = "fits several strategies" if names else "is not one of the strategies"
+        raise InputError(f"{name!r} {cause}: {'; '.join(names or self.names)}")
+
+    def draw(self, count: int, rng: np.random.Generator) -> list[str]:
+        """By their shares, and evenly, so that a batch has the right mix."""
+        spots = rng.permutation(np.arange(count) + rng.random()) / count
+        return [self.names[i] for i in np.searchsorted(self.shares.cumsum()[:-1], spots, side="right")]
 
     def labels(self, builds: Sequence[Build]) -> list[tuple[str, ...]]:
         if self.sorter:

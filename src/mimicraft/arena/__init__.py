@@ -1,0 +1,1 @@
+"""Our simulator of the game, driven by its rules files."""
