@@ -48,13 +48,7 @@ def follow(side, figures=None, times=(UNTIL,)):
 
 
 def figures_of(x):
-    return {
-        "mineral_rates": [x[0], x[1], x[2]],
-        "first_trip": x[3],
-        "walk": x[4],
-        "far_walk": x[5],
-        "scouting": {"SCV": [60, 60 + x[6]], "Probe": [45, 45 + x[7]]},
-    }
+    return {"mineral_rates": [x[0], x[1], x[2]], "first_trip": x[3], "walk": x[4], "far_walk": x[5]}
 
 
 def fit(sides):
@@ -63,7 +57,7 @@ def fit(sides):
         s for s in sides if sum(loss.time < 300 for loss in s.player.losses) <= 3 and s.game.seconds > 300
     ]
     calm = [side for race in RACES for side in [s for s in calm if s.player.race == race][:25]]
-    usual, sure = np.array([60, 56, 22, 3, 3, 10, 50, 60.0]), np.array([3, 3, 10, 2, 2, 4, 40, 40])
+    usual, sure = np.array([60, 56, 22, 3, 3, 10.0]), np.array([3, 3, 10, 2, 2, 4])
     # The bank has already paid for what waits in a queue: about one worker, for the races that queue them.
     queued = np.array([[50 * (side.player.race != "Zerg")] for side in calm])
 

@@ -1,7 +1,6 @@
 """One player's economy. Its ledger is the same `State` that replays and bots give to a model."""
 
 from collections.abc import Callable
-from functools import partial
 
 import numpy as np
 
@@ -47,9 +46,6 @@ class Economy:
             self._resume(work)
         if state.time == 0:
             self._leave(self.rules.first_trip, int(state.standing[self._worker]))
-        leaves, returns = self.rules.scouting.get(self._tree.names[self._worker], (0, 0))
-        if state.time < leaves:
-            self.after(leaves - state.time, partial(self._leave, returns - leaves))
         self._settle()
 
     def why_not(self, name: str) -> str | None:

@@ -33,6 +33,9 @@ class Inputs(NamedTuple):
     each: Weights  # (states, items, features)
     coming: Mask  # (states, items): allowed once the work in progress is done
     wait: Weights  # until it is possible, as far as the state can tell
+    made: Weights
+    time: Weights
+    behind: Weights  # (states, items, features): empty until a variant is chosen
 
 
 def inputs(snapshots: Floats, tree: TechTree, items: NDArray[np.intp]) -> Inputs:
@@ -111,6 +114,9 @@ def inputs(snapshots: Floats, tree: TechTree, items: NDArray[np.intp]) -> Inputs
         np.stack(each, 2, dtype=np.float32),
         coming,
         wait,
+        made[:, items],
+        time[:, 0],
+        np.empty((len(rows), 0)),
     )
 
 

@@ -10,7 +10,7 @@ from mimicraft.records.sides import Side
 from mimicraft.records.state import State
 from mimicraft.rules.tree import Floats, Mask, TechTree
 
-HIDDEN_STRATEGY = 0.35  # of the states that are learned from, so that a model also predicts without one
+HIDDEN_STRATEGY = 0.45  # of the states that are learned from, so that a model also predicts without one
 
 
 class Steering:

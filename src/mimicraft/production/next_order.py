@@ -10,6 +10,7 @@ from mimicraft.fitting.network import Network, Weights, sigmoid, softmax
 from mimicraft.production.features import Inputs, inputs, snapshot
 from mimicraft.production.learner import Intention, Steering
 from mimicraft.production.recovery import Habits
+from mimicraft.production.variants import Variants
 from mimicraft.records.state import State
 from mimicraft.rules.tree import Floats, Mask, TechTree
 
@@ -20,9 +21,10 @@ OVERALL_PER_ITEM = 12  # of each item's features, those that the trunk sees as w
 RULED_OUT = -30.0
 PATIENCE = 1.5  # seconds that an order may be overdue
 LONGEST_WAIT = 20.0
-CATCH_UP = 2.0  # of an order's lateness, how much the next may make up
+CATCH_UP = 1.0  # of an order's lateness, how much the next may make up
+QUEUED = 1.2  # an order due this soon after it becomes possible is given as soon as it is
 SHUNNED = 4.0  # for how long an order that could not be given is not tried again
-TEMPERATURE = 1.0
+SHARPEN, PIVOT, PULL = 0.3, 0.25, 0.8
 
 
 @dataclass(frozen=True)
@@ -41,6 +43,7 @@ class Next:
     trunk: Network  # gives a score for each item, the weights of the tower's outputs, and the share of gas
     tower: Network
     timer: Network
+    variants: Variants
     habits: Habits
 
     def features(self, state: State, steering: Steering) -> Floats:
@@ -50,7 +53,7 @@ class Next:
         return whole(given).take(self.columns, axis=1) - self.centre
 
     def item_inputs(self, given: Inputs, rows: NDArray[np.intp], items: NDArray[np.intp]) -> Weights:
-        return np.concatenate([given.each[rows, items], self.traits[items]], axis=1, dtype=np.float32)
+        return np.concatenate([given.each[rows, items], given.behind[rows, items], self.traits[items]], axis=1, dtype=np.float32)
 
     def timer_inputs(self, given: Inputs, rows: NDArray[np.intp], items: NDArray[np.intp]) -> Weights:
         return np.concatenate(
@@ -72,7 +75,8 @@ class Next:
 
     def rank(self, features: Floats, tree: TechTree) -> Floats:
         chances = np.zeros((len(features), len(tree.items)))
-        chances[:, self.items] = self.predict(inputs(features, tree, self.items))[0]
+        given = guided(inputs(features, tree, self.items), self.variants, np.zeros(len(features), np.intp))
+        chances[:, self.items] = self.predict(given)[0]
         return chances
 
     def policy(self, steering: Steering, rng: np.random.Generator) -> "NextPolicy":
@@ -81,12 +85,17 @@ class Next:
     @classmethod
     def from_dict(cls, saved: dict[str, Any]) -> Self:
         networks = {name: Network(**saved[name]) for name in ("trunk", "tower", "timer")}
-        return cls(**saved | networks | {"habits": Habits(**saved["habits"])})
+        tables = {"variants": Variants(**saved["variants"]), "habits": Habits(**saved["habits"])}
+        return cls(**saved | networks | tables)
+
+
+def guided(given: Inputs, variants: Variants, variant: NDArray[np.intp]) -> Inputs:
+    return given._replace(behind=variants.behind(variant, given.time, given.made))
 
 
 def whole(given: Inputs) -> Weights:
     each = given.each[:, :, :OVERALL_PER_ITEM].reshape(len(given.each), -1)
-    return np.concatenate([given.told, given.overall, each], axis=1, dtype=np.float32)
+    return np.concatenate([given.told, given.overall, each, given.behind[:, :, 1]], axis=1, dtype=np.float32)
 
 
 class Draw(NamedTuple):
@@ -105,6 +114,7 @@ class NextPolicy:
         self._model, self._steering, self._rng = model, steering, rng
         # By the number of orders before it, since the manager also asks about orders that may not be given.
         self._draws: dict[int, Draw] = {}
+        self._variant: int | None = None
         self._shunned: dict[int, float] = {}
 
     def wanted(self, state: State) -> Mask:
@@ -126,22 +136,30 @@ class NextPolicy:
     def _draw(self, state: State, since: float) -> Draw:
         model, now = self._model, state.time
         given = inputs(model.features(state, self._steering)[None], state.tree, model.items)
+        if self._variant is None:
+            strategy = int(self._steering.strategy.argmax())
+            self._variant = model.variants.draw(strategy, now, given.made[0], self._rng)
+        given = guided(given, model.variants, np.array([self._variant]))
         [chances], [self.gas_share] = model.predict(given)
         wait = given.wait[0].clip(0)
         allowed = given.coming[0] & model.habits.sensible(state)[model.items]
         allowed &= [self._shunned.get(item, 0) <= now for item in model.items.tolist()]
         # At full supply, waiting for room is right: anything else would be buildings without end.
         within_reach = allowed & ((wait < LONGEST_WAIT) | (state.supply > state.rules.supply_cap - 6))
-        urgent = within_reach & model.habits.urgent(state, given.wait[0], model.items, chances)
+        urgent = within_reach & model.habits.urgent(state, given.wait[0], model.items)
         if not (choices := np.flatnonzero(urgent if urgent.any() else within_reach)).size:
             return Draw(int(model.items[0]), np.inf, now + PATIENCE, len(state.sightings))
-        odds = chances[choices].astype(float) ** (1 / TEMPERATURE) + 1e-12
+        # Small chances of a stray building add up over a game, and so does drift from the variant.
+        lasting = ~state.tree.units[model.items]
+        odds = (chances * (chances / PIVOT) ** (SHARPEN * lasting) * np.exp(PULL * given.behind[0, :, 0]))[choices] + 1e-12
         choice = choices[_pick(odds, self._rng)]
         delay = 0.0
         if not urgent.any():
             [timing] = softmax(model.timer(model.timer_inputs(given, np.zeros(1, int), choice[None])))
             span = _pick(timing, self._rng)
             delay = self._rng.uniform(*DELAYS[span : span + 2])
+            # Players queue orders. Left to chance, each would be as late as its draw or its producer.
+            delay *= delay > wait[choice] + QUEUED
         deadline = max(since + delay, now + min(wait[choice], LONGEST_WAIT)) + PATIENCE
         return Draw(int(model.items[choice]), since + delay, deadline, len(state.sightings))
 

@@ -11,13 +11,13 @@ from mimicraft.rules.tree import Floats, Mask
 
 SPAN = 30.0  # seconds that each entry of a habit is for
 NOW = 1.0  # seconds: an order that must wait longer must not hold up the others
-SUPPLY_MARGIN = 0.04
-SPARE_SUPPLY = 30
+SPARE_SUPPLY, IDLE_BANK = 30, 200
 
 
 @dataclass(frozen=True)
 class Habits:
     few_workers: Floats  # for each span of the game: few players have fewer
+    little_supply: Floats  # few have less to spare, with what is on its way
     large_bank: Floats  # few have more minerals
     most: Floats  # for each item: hardly anyone has more at once
 
@@ -25,19 +25,18 @@ class Habits:
         tree = state.tree
         sensible: Mask = ~tree.current | (state.made < self.most)
         sensible &= ~tree.roles["gas"] | state.free_geysers()
-        cap = state.supply_cap + state.working @ tree.provides
-        enough = cap >= state.rules.supply_cap or cap - state.supply > SPARE_SUPPLY
+        enough = state.supply_coming >= state.rules.supply_cap or state.supply_coming > state.supply + SPARE_SUPPLY
         return np.where(tree.roles["supply"], not enough, sensible)
 
-    def urgent(self, state: State, wait: Weights, items: NDArray[np.intp], chances: Weights) -> Mask:
+    def urgent(self, state: State, wait: Weights, items: NDArray[np.intp]) -> Mask:
         """Of `items`, those of which one must be ordered without delay. None, if all is as usual."""
         tree, span = state.tree, min(int(state.time / SPAN), len(self.few_workers) - 1)
         soon, have = wait < NOW, state.standing + state.working
-        cap = state.supply_cap + state.working @ tree.provides
-        blocked = cap < state.rules.supply_cap and cap - state.supply < max(SUPPLY_MARGIN * state.supply, 1)
+        room = state.supply_coming - state.supply
+        blocked = room < self.little_supply[span] or (room < 1 and state.minerals > IDLE_BANK)
         needs = (
             (tree.roles["townhall"] * (not have @ tree.roles["townhall"]), True),
-            (tree.roles["supply"] * (blocked and self.on_track(state)), True),
+            (tree.roles["supply"] * blocked, True),
             (tree.roles["worker"] * (state.made @ tree.roles["worker"] < self.few_workers[span]), soon),
             (tree.missed(have, (state.last_ordered > -np.inf) & tree.current), True),
         )
@@ -45,6 +44,3 @@ class Habits:
             if (urgent := need[items] & when & (wait < 20)).any():
                 return urgent
         return soon & (state.minerals > self.large_bank[span])
-
-    def on_track(self, state: State) -> bool:
-        return state.time > 60 or state.minerals > 200

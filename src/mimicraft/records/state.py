@@ -131,6 +131,15 @@ class State:
     def supply_left(self) -> float:
         return min(self.supply_cap, self.rules.supply_cap) - self.supply
 
+    @property
+    def supply_coming(self) -> float:
+        """The supply cap in the time that more supply takes; a town hall that was just begun is no help."""
+        tree = self.tree
+        soon = self.time + tree.seconds[tree.roles["supply"]].max(initial=0)
+        return self.supply_cap + sum(
+            tree.provides[item] for item, started, _ in self.work if started + tree.seconds[item] <= soon
+        )
+
     def free_geysers(self) -> bool:
         economy, roles = self.rules.economy, self.tree.roles
         bases = min(self.made @ roles["townhall"], economy.bases)

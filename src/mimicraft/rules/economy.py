@@ -39,7 +39,6 @@ class EconomyRules:
     walk: float = 0
     far_walk: float = 0
     stay: Sequence[str] = ()
-    scouting: dict[str, Sequence[float]] = field(default_factory=dict)
     refund: float = 1
     swap: float = 0
     larvae: int = 0
