@@ -1,6 +1,7 @@
 """How the shipped models play on their own, beside the pros.
 
-Usage: plans_quality.py PATH [--learner NAME] [--count N] [MATCHUP...]. With --learner, models are learned from PATH.
+Usage: plans_quality.py PATH [--learner NAME] [--count N] [MATCHUP...].
+With --learner, the models are learned from PATH instead.
 """
 
 import argparse
@@ -83,8 +84,14 @@ def building_counts(player, rules):
 
 
 def told_apart(plans, pros, rules):
-    counts, real = [building_counts(p, rules) for p in (*plans, *pros)], np.arange(len(plans) + len(pros)) >= len(plans)
-    forest, folds = RandomForestClassifier(200, random_state=0), StratifiedKFold(5, shuffle=True, random_state=0)
+    counts, real = (
+        [building_counts(p, rules) for p in (*plans, *pros)],
+        np.arange(len(plans) + len(pros)) >= len(plans),
+    )
+    forest, folds = (
+        RandomForestClassifier(200, random_state=0),
+        StratifiedKFold(5, shuffle=True, random_state=0),
+    )
     return cross_val_score(forest, counts, real, cv=folds, scoring="roc_auc").mean()
 
 
@@ -98,7 +105,9 @@ def mix_distance(plans, pros, strategies):
 
 def copies(plans, pros):
     """The share of plans whose orders to 5:00 are, in order, those of a real game or of another plan."""
-    ours, theirs = ([tuple(o.item for o in p.orders if o.time <= AT) for p in group] for group in (plans, pros))
+    ours, theirs = (
+        [tuple(o.item for o in p.orders if o.time <= AT) for p in group] for group in (plans, pros)
+    )
     return 1 - len(set(ours) - set(theirs)) / len(ours)
 
 

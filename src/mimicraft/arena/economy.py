@@ -101,7 +101,7 @@ class Economy:
             self.step(time)
 
     def step(self, latest: float) -> None:
-        """Go on to the next moment at which something ends, a second on at most, and no further than `latest`."""
+        """Go on until something ends, but for a second at most, and no further than `latest`."""
         self._settle()
         stop = min(latest, self._chores_at, *(job.end for job in self.jobs))
         self._flow(stop - self.state.time)
@@ -118,7 +118,7 @@ class Economy:
 
     def record(self, name: str = "") -> Player:
         """The game so far, as a replay would give it."""
-        scores = np.array(self._scores, float).reshape(-1, len(ECONOMY)).view(ECONOMY)[:, 0]
+        scores = np.array(self._scores, ECONOMY)
         return Player(name, self._tree.race, start=self._began, orders=[*self.orders], economy=scores)
 
     def after(self, seconds: float, then: Callable[[], None]) -> None:

@@ -184,7 +184,8 @@ def _describe_plans(result: dict[str, Any], model: "mimicraft.Model", workers: b
     about, items = result["learned_from"], model.production.rules.items
     patches = sorted(about["patches"], key=lambda patch: [int(n) for n in patch.split(".") if n.isdigit()])
     span = " to ".join(dict.fromkeys(patches[:1] + patches[-1:]))
-    yield f"{result['matchup']} with {about['workers']} starting workers, from {plural(about['games'], 'game')} of {span}"
+    games = f"{plural(about['games'], 'game')} of {span}"
+    yield f"{result['matchup']} with {about['workers']} starting workers, from {games}"
     if about["source"]:
         yield f"Games: {about['source']}"
     yield f"Strategies: {'; '.join(model.production.strategies.names)}"

@@ -1,7 +1,7 @@
-"""What the `next` learner is told of a state. Taking a snapshot is cheap; the sums are done for many at once."""
+"""What the `next` learner is told of a state. A snapshot is cheap; the sums are done for many at once."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,17 +13,17 @@ from mimicraft.rules.tree import Floats, Mask, TechTree
 RECALLED_ORDERS = 16
 NEVER = 1e4  # seconds
 LARVA_WAIT = 5.0
-SCALARS = 8
+EACH, SCALARS = 7, 10
 
 
 def snapshot(state: State, steering: Floats) -> Floats:
-    left = np.full(len(state.made), NEVER)
+    left = np.full((2, len(state.made)), NEVER)  # on the first and the second of each item
     for item, started, _ in reversed(state.work):
-        left[item] = started + state.tree.items[item].seconds - state.time
+        left[1, item], left[0, item] = left[0, item], started + state.tree.items[item].seconds - state.time
     recent = [(-1, -NEVER)] * (RECALLED_ORDERS - len(state.orders)) + state.orders[-RECALLED_ORDERS:]
     bank = (state.minerals, state.gas, state.mineral_rate, state.gas_rate)
-    scalars = (state.time, *bank, state.supply, state.supply_cap, state.larvae)
-    each = (state.standing, state.working, state.made, state.last_ordered, left)
+    scalars = (state.time, *bank, state.supply, state.supply_cap, state.larvae, *state.missing)
+    each = (state.standing, state.working, state.made, state.last_ordered, *left, state.last_done)
     return np.concatenate([*each, *zip(*recent, strict=True), scalars, steering, state.known])
 
 
@@ -38,15 +38,17 @@ class Inputs(NamedTuple):
     behind: Weights  # (states, items, features): empty until a variant is chosen
 
 
-def inputs(snapshots: Floats, tree: TechTree, items: NDArray[np.intp]) -> Inputs:
+def inputs(snapshots: Weights, tree: TechTree, items: NDArray[np.intp]) -> Inputs:
     """For the `items` of the tree that a model knows."""
-    count, rows = len(tree.items), snapshots.astype(np.float32)
-    standing, working, made, ordered, left = rows[:, : 5 * count].reshape(-1, 5, count).transpose(1, 0, 2)
-    recent, when = (
-        rows[:, 5 * count :][:, : 2 * RECALLED_ORDERS].reshape(-1, 2, RECALLED_ORDERS).transpose(1, 0, 2)
+    count, rows = len(tree.items), cast(Floats, snapshots.astype(np.float32))
+    each_item, history, rest = np.split(rows, [EACH * count, EACH * count + 2 * RECALLED_ORDERS], axis=1)
+    standing, working, made, ordered, left, second, done = each_item.reshape(-1, EACH, count).transpose(
+        1, 0, 2
     )
-    rest = rows[:, 5 * count + 2 * RECALLED_ORDERS :]
-    time, minerals, gas, mineral_rate, gas_rate, supply, cap, larvae = rest[:, :SCALARS].T[:, :, None]
+    recent, when = history[:, :RECALLED_ORDERS], history[:, RECALLED_ORDERS:]
+    time, minerals, gas, mineral_rate, gas_rate, supply, cap, larvae, *missing = rest[:, :SCALARS].T[
+        :, :, None
+    ]
     left, cap = np.maximum(left, 0), np.minimum(cap, tree.rules.supply_cap)
 
     slots = np.where(tree.queued, tree.free_slots(standing, working), larvae * tree.larva)[:, items]
@@ -85,6 +87,10 @@ def inputs(snapshots: Floats, tree: TechTree, items: NDArray[np.intp]) -> Inputs
         np.log1p(np.maximum(slots, 0)),
         (made + standing)[:, items] == 0,
         others <= 0,
+        _near(np.maximum(second[:, items], 0), 4),
+        _near(time - done[:, items], 4),
+        _near(time - done[:, items], 20) * (done > ordered)[:, items],
+        _near(np.abs(missing[0] - tree.minerals[items]) / 2 + np.abs(missing[1] - tree.gas[items]), 25),
     ]
     room = cap + (working @ tree.provides)[:, None] - supply
     workers, halls, geysers = ((made @ tree.roles[role])[:, None] for role in ("worker", "townhall", "gas"))
@@ -104,6 +110,8 @@ def inputs(snapshots: Floats, tree: TechTree, items: NDArray[np.intp]) -> Inputs
         np.tanh(geysers / np.maximum(halls, 1) - 1),
         _steps(larvae + 0.5, (1, 2, 4, 9), 0.4),
         _near(ago[:, [-2, -3, -5]], (2, 4, 8)),
+        np.tanh(missing[0] / 120),
+        np.tanh(missing[1] / 60),
         cap >= tree.rules.supply_cap,
     ]
     all_done = standing + working
@@ -122,7 +130,7 @@ def inputs(snapshots: Floats, tree: TechTree, items: NDArray[np.intp]) -> Inputs
 
 def _near(seconds: Weights, scale: float | tuple[float, ...]) -> Weights:
     """1 for now, falling towards 0. It stops short of the tiny numbers that slow a processor down."""
-    near: Weights = np.exp(np.maximum(seconds * (-1 / np.float32(scale)), -12))
+    near: Weights = np.exp(np.maximum(seconds * (-1 / np.array(scale, np.float32)), -12))
     return near
 
 

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from mimicraft.fitting.network import Network, Weights, sigmoid, softmax
 from mimicraft.production.features import Inputs, inputs, snapshot
 from mimicraft.production.learner import Intention, Steering
-from mimicraft.production.recovery import Habits
+from mimicraft.production.recovery import LONGEST_WAIT, Habits
 from mimicraft.production.variants import Variants
 from mimicraft.records.state import State
 from mimicraft.rules.tree import Floats, Mask, TechTree
@@ -20,11 +20,11 @@ DELAYS = np.array(
 OVERALL_PER_ITEM = 12  # of each item's features, those that the trunk sees as well
 RULED_OUT = -30.0
 PATIENCE = 1.5  # seconds that an order may be overdue
-LONGEST_WAIT = 20.0
 CATCH_UP = 1.0  # of an order's lateness, how much the next may make up
 QUEUED = 1.2  # an order due this soon after it becomes possible is given as soon as it is
 SHUNNED = 4.0  # for how long an order that could not be given is not tried again
-SHARPEN, PIVOT, PULL = 0.3, 0.25, 0.8
+SHARPEN, PIVOT = 0.3, 0.25  # a building or upgrade with less than this chance gets less still
+PULL = 0.8  # towards the variant
 
 
 @dataclass(frozen=True)
@@ -53,7 +53,9 @@ class Next:
         return whole(given).take(self.columns, axis=1) - self.centre
 
     def item_inputs(self, given: Inputs, rows: NDArray[np.intp], items: NDArray[np.intp]) -> Weights:
-        return np.concatenate([given.each[rows, items], given.behind[rows, items], self.traits[items]], axis=1, dtype=np.float32)
+        return np.concatenate(
+            [given.each[rows, items], given.behind[rows, items], self.traits[items]], axis=1, dtype=np.float32
+        )
 
     def timer_inputs(self, given: Inputs, rows: NDArray[np.intp], items: NDArray[np.intp]) -> Weights:
         return np.concatenate(
@@ -84,9 +86,9 @@ class Next:
 
     @classmethod
     def from_dict(cls, saved: dict[str, Any]) -> Self:
-        networks = {name: Network(**saved[name]) for name in ("trunk", "tower", "timer")}
-        tables = {"variants": Variants(**saved["variants"]), "habits": Habits(**saved["habits"])}
-        return cls(**saved | networks | tables)
+        parts: dict[str, Any] = {name: Network(**saved[name]) for name in ("trunk", "tower", "timer")}
+        parts |= {"variants": Variants(**saved["variants"]), "habits": Habits(**saved["habits"])}
+        return cls(**saved | parts)
 
 
 def guided(given: Inputs, variants: Variants, variant: NDArray[np.intp]) -> Inputs:
@@ -151,7 +153,9 @@ class NextPolicy:
             return Draw(int(model.items[0]), np.inf, now + PATIENCE, len(state.sightings))
         # Small chances of a stray building add up over a game, and so does drift from the variant.
         lasting = ~state.tree.units[model.items]
-        odds = (chances * (chances / PIVOT) ** (SHARPEN * lasting) * np.exp(PULL * given.behind[0, :, 0]))[choices] + 1e-12
+        odds = (chances * (chances / PIVOT) ** (SHARPEN * lasting) * np.exp(PULL * given.behind[0, :, 0]))[
+            choices
+        ] + 1e-12
         choice = choices[_pick(odds, self._rng)]
         delay = 0.0
         if not urgent.any():

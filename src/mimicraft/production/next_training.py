@@ -31,14 +31,14 @@ class Examples:
             part = inputs(orders.snapshots[row : row + CHUNK], tree, orders.items)
             part = part._replace(each=((part.each - LOWEST) * LEVELS + 0.5).clip(0, 255).astype(np.uint8))
             if not row:
-                self._given = Inputs(*(np.empty((len(orders.item), *a.shape[1:]), a.dtype) for a in part))
+                self._given = Inputs._make(np.empty((len(orders.item), *a.shape[1:]), a.dtype) for a in part)
             for kept, array in zip(self._given, part, strict=True):
                 kept[row : row + CHUNK] = array
         self._given.coming[np.arange(len(orders.item)), orders.item] = True
 
     def batch(self, rows: NDArray[np.int64]) -> Inputs:
         """Some go without their strategy, and some without their sightings."""
-        given, strategies = Inputs(*(array[rows] for array in self._given)), len(self._blank.strategy)
+        given, strategies = Inputs._make(array[rows] for array in self._given), len(self._blank.strategy)
         hidden, unscouted = self._rng.random((2, len(rows))) < [[HIDDEN_STRATEGY], [UNSCOUTED]]
         given.told[hidden, :strategies] = self._blank.strategy
         given.told[unscouted, strategies:] = 0

@@ -10,6 +10,7 @@ from mimicraft.records.state import State
 from mimicraft.rules.tree import Floats, Mask
 
 SPAN = 30.0  # seconds that each entry of a habit is for
+LONGEST_WAIT = 20.0
 NOW = 1.0  # seconds: an order that must wait longer must not hold up the others
 SPARE_SUPPLY, IDLE_BANK = 30, 200
 
@@ -25,7 +26,9 @@ class Habits:
         tree = state.tree
         sensible: Mask = ~tree.current | (state.made < self.most)
         sensible &= ~tree.roles["gas"] | state.free_geysers()
-        enough = state.supply_coming >= state.rules.supply_cap or state.supply_coming > state.supply + SPARE_SUPPLY
+        enough = (
+            state.supply_coming >= state.rules.supply_cap or state.supply_coming > state.supply + SPARE_SUPPLY
+        )
         return np.where(tree.roles["supply"], not enough, sensible)
 
     def urgent(self, state: State, wait: Weights, items: NDArray[np.intp]) -> Mask:
@@ -41,6 +44,7 @@ class Habits:
             (tree.missed(have, (state.last_ordered > -np.inf) & tree.current), True),
         )
         for need, when in needs:
-            if (urgent := need[items] & when & (wait < 20)).any():
+            if (urgent := need[items] & when & (wait < LONGEST_WAIT)).any():
                 return urgent
-        return soon & (state.minerals > self.large_bank[span])
+        spend: Mask = soon & (state.minerals > self.large_bank[span])
+        return spend

@@ -1,6 +1,6 @@
 """The ways in which a strategy is played: each is the average of a few like games, item by item over time.
 
-Order by order, a learner drifts from one build into another. Knowing how far it is behind one variant holds it.
+Order by order, a learner drifts from one build into another. Knowing how far it is behind one holds it.
 """
 
 from dataclasses import dataclass

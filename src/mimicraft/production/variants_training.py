@@ -18,7 +18,9 @@ def find_variants(
     """The variants, and each game's. `counts` is (games, times, items), and NaN once a game has ended."""
     overall = _average(counts, weight)
     filled = np.where(np.isnan(counts), overall, counts)[:, : int(COMPARED_SECONDS / STEP) : 3]
-    points = (filled / np.maximum(filled.std(axis=0), 0.5) * np.where(buildings, 1, UNIT_WEIGHT)).reshape(len(counts), -1)
+    points = (filled / np.maximum(filled.std(axis=0), 0.5) * np.where(buildings, 1, UNIT_WEIGHT)).reshape(
+        len(counts), -1
+    )
     size = max(GAMES_PER_VARIANT, len(counts) / MOST_VARIANTS)
     groups = []
     for number in np.unique(strategy):
@@ -38,7 +40,7 @@ def find_variants(
 
 
 def _average(counts: Weights, weight: Floats, beyond: Weights | None = None) -> Weights:
-    """Summed from the changes, so that it does not jump where a game ends; after the last, it goes as `beyond`."""
+    """Summed from changes, so that it does not jump where a game ends. After the last, it goes as `beyond`."""
     changes = np.diff(counts, axis=1, prepend=0)
     playing = weight @ ~np.isnan(changes[:, :, 0])
     mean = np.tensordot(weight, np.nan_to_num(changes), 1) / np.maximum(playing, 1e-9)[:, None]

@@ -34,6 +34,8 @@ class State:
         self.made = self.standing.copy()  # the production variables, orders in progress included
         self.working = np.zeros(len(self.made))
         self.last_ordered = np.full(len(self.made), -np.inf)
+        self.last_done = self.last_ordered.copy()
+        self.missing = (0.0, 0.0)  # minerals and gas that the last score lacked: likely paid into a queue
         self.work: list[Work] = []
         self.orders: list[tuple[int, float]] = []  # items and times
         self.sightings: list[Sighting] = []
@@ -59,6 +61,8 @@ class State:
         self.time = time
 
     def score(self, score: Score) -> None:
+        self.advance(score.time)
+        self.missing = (self.minerals - score.minerals, self.gas - score.gas)
         self.time, self.minerals, self.gas, self.mineral_rate, self.gas_rate = score[:5]
         if score.larvae is None and self.tree.larva.any():
             raise InputError(f"a {self.tree.race} player's score needs the number of larvae")
@@ -94,6 +98,7 @@ class State:
         self.working[work.item] -= 1
         if status == "done":
             self.standing[work.item] += item.count
+            self.last_done[work.item] = self.time
             self.supply_cap += self.tree.provides[work.item]
             if work.source is not None and self.tree.items[work.source].kind == "building":
                 self.standing[work.source] = max(self.standing[work.source] - 1, 0)

@@ -1,7 +1,7 @@
 """How a game's resources are mined and its production is hurried. docs/rules.md explains the fields."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
 
@@ -53,4 +53,4 @@ class EconomyRules:
     def from_dict(cls, saved: dict[str, Any]) -> Self:
         abilities = {name: Ability(**ability) for name, ability in saved.get("abilities", {}).items()}
         warp = Warp(**saved["warp"]) if saved.get("warp") else None
-        return cls(**saved | {"abilities": abilities, "warp": warp})
+        return replace(cls(**saved), abilities=abilities, warp=warp)

@@ -126,7 +126,8 @@ class Rules:
     def from_dict(cls, saved: dict[str, Any]) -> Self:
         fields = saved.copy()
         fields["items"] = {name: make_item(item) for name, item in saved["items"].items()}
-        return cls(**fields | {"economy": EconomyRules.from_dict(saved["economy"])})
+        fields["economy"] = EconomyRules.from_dict(saved["economy"])
+        return cls(**fields)
 
 
 def make_item(fields: dict[str, Any]) -> Item:
