@@ -19,7 +19,7 @@ from mimicraft.models.plans import play_plans
 from mimicraft.records.builds import Build
 from mimicraft.records.sides import Selection
 
-SEED, UNTIL, AT = 2012, 600, 300
+SEED, UNTIL, AT = 2014, 600, 300
 STALL_SECONDS, FULL_SUPPLY = 40, 190
 
 

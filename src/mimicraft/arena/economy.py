@@ -57,7 +57,7 @@ class Economy:
         reason, place = self._check(item)
         if reason:
             raise InputError(f"{item.name}: {reason}")
-        order = Order(state.time, item.name, state.supply)
+        order = Order(state.time, item.name, float(state.supply))
         job = self._start(item, state.order(item.name), place)
         if item.larva:
             max(self.hatcheries(), key=lambda hall: hall.larvae).larvae -= 1

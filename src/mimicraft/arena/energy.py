@@ -42,7 +42,8 @@ class Casters:
     def charge(self, seconds: float) -> None:
         rules = self._economy.rules
         for caster in self._casters:
-            caster.energy = min(caster.energy + rules.energy_rate * seconds, rules.most_energy)
+            gained = rules.energy_rate * caster.ability.share * seconds
+            caster.energy = min(caster.energy + gained, rules.most_energy)
             if caster.energy < caster.ability.energy:
                 continue
             if caster.ability.minerals:

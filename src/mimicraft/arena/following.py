@@ -8,8 +8,8 @@ from mimicraft.arena.economy import Economy
 from mimicraft.records.game import Order
 
 TICK = 0.5
-GAS_LOOKAHEAD = 60  # seconds
-GAS_MARGIN = 1.15
+GAS_LOOKAHEAD = 30  # seconds
+SPARE_GAS = 100
 
 
 class Follower:
@@ -54,9 +54,8 @@ class Follower:
             elif order.status == "done" and job.end - job.start > end - order.time + 1:
                 self.economy.casters.boost(job)
 
-    def _gas_workers(self) -> int:
-        state, needed, rate = self.economy.state, -self.economy.state.gas, 0.0
-        for order in (self.orders[i] for i in self._waiting):
-            needed += state.rules.items[order.item].gas
-            rate = max(rate, 60 * needed / max(min(order.time - state.time, GAS_LOOKAHEAD), 1))
-        return math.ceil(GAS_MARGIN * rate / min(self.economy.rules.gas_rates, default=1))
+    def _gas_workers(self) -> int | None:
+        """All that fit, until the bank has some to spare over what the next orders take."""
+        state = self.economy.state
+        soon = (self.orders[i] for i in self._waiting if self.orders[i].time < state.time + GAS_LOOKAHEAD)
+        return None if state.gas < sum(state.rules.items[order.item].gas for order in soon) + SPARE_GAS else 0

@@ -28,7 +28,7 @@ from mimicraft.records.sides import Filters, Matchup, Selection, Side
 from mimicraft.rules import Rules
 from mimicraft.strategies.summary import Strategies, by_clusters
 
-MOST_WEIGHT, RATING_STEP = 100, 1000
+MOST_WEIGHT, RATING_STEP, MOST_STEPS = 100, 1000, 3
 
 
 def learn(
@@ -106,12 +106,10 @@ def learn(
         builds = [side.build(rules) for side in train]
         own = by_clusters(builds, rules, clusters, seed=seed)
         enemy = learn_enemy([side.other.build(rules) for side in train], chosen.matchup.enemy, rules)
-    lessons = [
-        Lesson(side, steering(own, enemy[0], name), weight)
-        for side, (name,), weight in zip(
-            train, own.labels(builds), _weights(train, win_weight, rating_weight), strict=True
-        )
-    ]
+    played, weights = [name for (name,) in own.labels(builds)], _weights(train, win_weight, rating_weight)
+    own = own.weighted(played, weights)
+    told = (steering(own, enemy[0], name) for name in played)
+    lessons = [Lesson(*parts) for parts in zip(train, told, weights, strict=True)]
     blank, rng = steering(own, enemy[0]), np.random.default_rng(seed)
     with threadpool_limits(1 if optimiser == "adam" else None):
         production: Learner
@@ -130,12 +128,11 @@ def learn(
 
 def _weights(sides: Sequence[Side], win: float, rating: float) -> list[float]:
     """A side with no rating counts as one of the middle rating."""
-    middle = float(np.median([side.player.rating for side in sides if side.player.rating] or [0]))
-    return [
-        win ** (side.player.result == "win")
-        * rating ** (((side.player.rating or middle) - middle) / RATING_STEP)
-        for side in sides
-    ]
+    ratings = np.array([side.player.rating or np.nan for side in sides])
+    middle = np.nanmedian(ratings) if np.isfinite(ratings).any() else 0
+    steps = np.nan_to_num((ratings - middle) / RATING_STEP).clip(-MOST_STEPS, MOST_STEPS)
+    weights = win ** np.array([side.player.result == "win" for side in sides], float) * rating**steps
+    return [float(weight) for weight in weights]
 
 
 def _provenance(sides: Sequence[Side], rules: Rules) -> dict[str, Any]:

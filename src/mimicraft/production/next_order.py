@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mimicraft.fitting.network import Network, Weights, sigmoid, softmax
+from mimicraft.production.answers import Answers
 from mimicraft.production.features import Inputs, inputs, snapshot
 from mimicraft.production.learner import Intention, Steering
 from mimicraft.production.recovery import LONGEST_WAIT, Habits
@@ -23,7 +24,7 @@ PATIENCE = 1.5  # seconds that an order may be overdue
 CATCH_UP = 1.0  # of an order's lateness, how much the next may make up
 QUEUED = 1.2  # an order due this soon after it becomes possible is given as soon as it is
 SHUNNED = 4.0  # for how long an order that could not be given is not tried again
-SHARPEN, PIVOT = 0.3, 0.25  # a building or upgrade with less than this chance gets less still
+SHARPEN, PIVOT = 0.5, 0.25  # a building or upgrade with less than this chance gets less still
 PULL = 0.8  # towards the variant
 
 
@@ -44,6 +45,7 @@ class Next:
     tower: Network
     timer: Network
     variants: Variants
+    answers: Answers
     habits: Habits
 
     def features(self, state: State, steering: Steering) -> Floats:
@@ -88,6 +90,7 @@ class Next:
     def from_dict(cls, saved: dict[str, Any]) -> Self:
         parts: dict[str, Any] = {name: Network(**saved[name]) for name in ("trunk", "tower", "timer")}
         parts |= {"variants": Variants(**saved["variants"]), "habits": Habits(**saved["habits"])}
+        parts["answers"] = Answers(**saved["answers"])
         return cls(**saved | parts)
 
 
@@ -116,6 +119,7 @@ class NextPolicy:
         self._model, self._steering, self._rng = model, steering, rng
         # By the number of orders before it, since the manager also asks about orders that may not be given.
         self._draws: dict[int, Draw] = {}
+        self._luck = rng.random(len(model.items))
         self._variant: int | None = None
         self._shunned: dict[int, float] = {}
 
@@ -141,14 +145,16 @@ class NextPolicy:
         if self._variant is None:
             strategy = int(self._steering.strategy.argmax())
             self._variant = model.variants.draw(strategy, now, given.made[0], self._rng)
-        given = guided(given, model.variants, np.array([self._variant]))
+        extra = model.answers.to(state.known, given.made[0], self._luck)
+        given = guided(given._replace(made=given.made - extra), model.variants, np.array([self._variant]))
+        planned = model.variants.planned(self._variant, now)
         [chances], [self.gas_share] = model.predict(given)
         wait = given.wait[0].clip(0)
         allowed = given.coming[0] & model.habits.sensible(state)[model.items]
         allowed &= [self._shunned.get(item, 0) <= now for item in model.items.tolist()]
         # At full supply, waiting for room is right: anything else would be buildings without end.
         within_reach = allowed & ((wait < LONGEST_WAIT) | (state.supply > state.rules.supply_cap - 6))
-        urgent = within_reach & model.habits.urgent(state, given.wait[0], model.items)
+        urgent = within_reach & model.habits.urgent(state, given.wait[0], model.items, planned)
         if not (choices := np.flatnonzero(urgent if urgent.any() else within_reach)).size:
             return Draw(int(model.items[0]), np.inf, now + PATIENCE, len(state.sightings))
         # Small chances of a stray building add up over a game, and so does drift from the variant.

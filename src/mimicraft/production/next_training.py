@@ -71,6 +71,7 @@ def fit_next(
         untrained([item_inputs, TOWER, TOWER_OUTPUTS], rng),
         untrained([given.overall.shape[1] + item_inputs, TIMER, TIMER, len(DELAYS) - 1], rng),
         orders.variants,
+        orders.answers,
         orders.habits,
     )
     steps = int(np.clip(EPOCHS * len(orders.item) / BATCH, *STEPS))

@@ -11,6 +11,8 @@ from mimicraft.rules.tree import Floats, Mask
 
 SPAN = 30.0  # seconds that each entry of a habit is for
 LONGEST_WAIT = 20.0
+BIG_ARMY, BIG_ARMY_MARGIN, EARLY_SUPPLY, LARVA_MARGIN = 65, 0.12, 24, 3  # in supply
+OF_PLANNED = 0.8
 NOW = 1.0  # seconds: an order that must wait longer must not hold up the others
 SPARE_SUPPLY, IDLE_BANK = 30, 200
 
@@ -18,6 +20,7 @@ SPARE_SUPPLY, IDLE_BANK = 30, 200
 @dataclass(frozen=True)
 class Habits:
     few_workers: Floats  # for each span of the game: few players have fewer
+    few_halls: Floats
     little_supply: Floats  # few have less to spare, with what is on its way
     large_bank: Floats  # few have more minerals
     most: Floats  # for each item: hardly anyone has more at once
@@ -31,17 +34,27 @@ class Habits:
         )
         return np.where(tree.roles["supply"], not enough, sensible)
 
-    def urgent(self, state: State, wait: Weights, items: NDArray[np.intp]) -> Mask:
-        """Of `items`, those of which one must be ordered without delay. None, if all is as usual."""
+    def urgent(self, state: State, wait: Weights, items: NDArray[np.intp], planned: Floats | None) -> Mask:
+        """Of `items`, those of which one must be ordered without delay. None, if all is as usual.
+
+        A build may mean to have few workers and bases, so while there is one, its `planned` counts decide.
+        """
         tree, span = state.tree, min(int(state.time / SPAN), len(self.few_workers) - 1)
+        workers, halls = self.few_workers[span], self.few_halls[span]
+        if planned is not None:
+            workers, halls = min(workers, OF_PLANNED * planned @ tree.roles["worker"][items]), 1
         soon, have = wait < NOW, state.standing + state.working
         room = state.supply_coming - state.supply
-        blocked = room < self.little_supply[span] or (room < 1 and state.minerals > IDLE_BANK)
+        # Unlike the players, a large army may not be losing units; and supply from larvae waits for one.
+        margin = BIG_ARMY_MARGIN * max(state.supply - BIG_ARMY, 0)
+        margin += LARVA_MARGIN * (state.supply > EARLY_SUPPLY and tree.larva[tree.roles["supply"]].any())
+        blocked = room < self.little_supply[span] + margin or (room < 1 and state.minerals > IDLE_BANK)
         needs = (
             (tree.roles["townhall"] * (not have @ tree.roles["townhall"]), True),
             (tree.roles["supply"] * blocked, True),
-            (tree.roles["worker"] * (state.made @ tree.roles["worker"] < self.few_workers[span]), soon),
+            (tree.roles["worker"] * (state.made @ tree.roles["worker"] < workers), soon),
             (tree.missed(have, (state.last_ordered > -np.inf) & tree.current), True),
+            (tree.roles["townhall"] * ~tree.queued * (state.made @ tree.roles["townhall"] < halls), True),
         )
         for need, when in needs:
             if (urgent := need[items] & when & (wait < LONGEST_WAIT)).any():

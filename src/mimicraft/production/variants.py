@@ -33,6 +33,9 @@ class Variants:
         behind: Weights = (np.tanh(each) * 2 * fading).transpose(0, 2, 1)
         return behind
 
+    def planned(self, variant: int, time: float) -> Floats | None:
+        return self.counts[variant, round(time / STEP)].astype(float) if time < LAST - AHEAD[-1] else None
+
     def draw(self, strategy: int, time: float, made: Floats, rng: np.random.Generator) -> int:
         """One of a strategy's: by its share, and in mid-game by how like it the game has been."""
         counts = self.counts[:, min(round(time / STEP), self.counts.shape[1] - 1)].astype(float)

@@ -16,7 +16,7 @@ def find_variants(
     counts: Weights, strategy: NDArray[np.intp], weight: Floats, buildings: Mask
 ) -> tuple[Variants, NDArray[np.intp]]:
     """The variants, and each game's. `counts` is (games, times, items), and NaN once a game has ended."""
-    overall = _average(counts, weight)
+    overall = average(counts, weight)
     filled = np.where(np.isnan(counts), overall, counts)[:, : int(COMPARED_SECONDS / STEP) : 3]
     points = (filled / np.maximum(filled.std(axis=0), 0.5) * np.where(buildings, 1, UNIT_WEIGHT)).reshape(
         len(counts), -1
@@ -31,7 +31,7 @@ def find_variants(
     own = np.zeros(len(counts), np.intp)
     for number, games in enumerate(groups, 1):
         own[games] = number
-    averages = [overall, *(_average(counts[games], weight[games], overall) for games in groups)]
+    averages = [overall, *(average(counts[games], weight[games], overall) for games in groups)]
     return Variants(
         np.array([-1, *(strategy[games[0]] for games in groups)]),
         np.bincount(own, weight) / weight.sum(),
@@ -39,12 +39,12 @@ def find_variants(
     ), own
 
 
-def _average(counts: Weights, weight: Floats, beyond: Weights | None = None) -> Weights:
-    """Summed from changes, so that it does not jump where a game ends. After the last, it goes as `beyond`."""
+def average(counts: Weights, weight: Floats, beyond: Weights | None = None) -> Weights:
+    """Summed from changes, so as not to jump where a game ends. After the last, it goes as `beyond`."""
     changes = np.diff(counts, axis=1, prepend=0)
     playing = weight @ ~np.isnan(changes[:, :, 0])
     mean = np.tensordot(weight, np.nan_to_num(changes), 1) / np.maximum(playing, 1e-9)[:, None]
     if beyond is not None:
         mean[playing == 0] = np.diff(beyond, axis=0, prepend=0)[playing == 0]
-    average: Weights = mean.cumsum(axis=0).clip(0)
-    return average
+    summed: Weights = mean.cumsum(axis=0).clip(0)
+    return summed

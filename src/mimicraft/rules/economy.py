@@ -15,6 +15,7 @@ class Ability:
     seconds: float
     minerals: float = 0
     larvae: int = 0
+    share: float = 1  # of the energy that comes, what players spend on it
 
 
 @dataclass(frozen=True)

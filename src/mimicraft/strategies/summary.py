@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Self
 
 import numpy as np
@@ -36,6 +36,13 @@ class Strategies:
     @property
     def shares(self) -> Floats:
         return np.array([strategy["share"] for strategy in self.listed])
+
+    def weighted(self, names: Sequence[str], weights: Sequence[float]) -> Self:
+        """With shares of the games' weight, given each game's strategy."""
+        totals = np.bincount([self.names.index(name) for name in names], weights) / sum(weights)
+        return replace(
+            self, listed=[s | {"share": float(n)} for s, n in zip(self.listed, totals, strict=True)]
+        )
 
     def find(self, name: str) -> str:
         """A strategy by its name, or by a part that only one name has."""
