@@ -14,7 +14,9 @@ class Wish:
         self.wants, self.agreement = wants, agreement
 
     def wanted(self, state):
-        return np.isin(state.tree.names, self.wants(state) if callable(self.wants) else self.wants)
+        if callable(self.wants):
+            return np.isin(state.tree.names, self.wants(state))
+        return np.isin(state.tree.names, self.wants) & (state.working == 0)
 
 
 def start(wants, minerals=1000, gas=0, agreement=1, seed=0, race="Terran"):

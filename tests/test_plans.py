@@ -161,6 +161,7 @@ def test_both_learners_are_steered_by_the_strategy(pro_store, learner):
             for order in strategy["build"]
         ):
             plans = mimicraft.plan(model, 220, count=8, strategy=strategy["name"])["plans"]
+            assert all(p["orders"][-1]["time"] > 190 for p in plans)
             air = any(order["item"] == "Stargate" for order in strategy["build"])
             built.setdefault(air, []).extend(any(o["item"] == "Stargate" for o in p["orders"]) for p in plans)
     assert np.mean(built[True]) > np.mean(built[False]) + 0.5

@@ -1,4 +1,5 @@
 import json
+from dataclasses import asdict
 
 import pytest
 
@@ -19,7 +20,7 @@ def test_everything_can_be_reached_from_the_start(patch):
         ]:
             had.update(name for item in new for name in item.names)
         assert had >= {item.name for item in rules.of_race(race)}
-    assert Rules.from_dict(json.loads(json.dumps(rules.to_dict()))).items == rules.items
+    assert Rules.from_dict(json.loads(json.dumps(asdict(rules)))).items == rules.items
 
 
 @pytest.mark.parametrize("patch", ["5.0.3", "5.0.12"])

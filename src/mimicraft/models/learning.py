@@ -117,9 +117,8 @@ def learn(
             production = fit_next(lessons, blank, rules, rng, progress)
         else:
             items = len(rules.of_race(chosen.matchup.race))
-            production = fit_counts(
-                steered_vectors(lessons, blank, rules, rng), items, rng, optimiser, progress
-            )
+            vectors, aims = steered_vectors(lessons, blank, rules, rng)
+            production = fit_counts(vectors, items, rng, optimiser, progress, aims)
     producer = Producer(chosen.matchup, rules, own, production)
     model = Model(chosen.matchup, *enemy, game_ids(train), _provenance(dataset.sides, rules), producer)
     model.about.update(dataset.account(), held_out=score_sides(model, test) if test else None)

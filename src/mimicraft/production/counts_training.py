@@ -17,23 +17,36 @@ from mimicraft.rules import Rules
 from mimicraft.rules.tree import Floats
 
 OPTIMISERS = ("adam", "lm")
-BATCH, EPOCHS, STEPS, RATE, DECAY = 128, 8, (600, 20_000), 0.01, 0.03
+BATCH, EPOCHS, STEPS, RATE, DECAY = 128, 8, (2000, 20_000), 0.01, 0.03
+STALE, LONGEST_LAG = 0.5, 12  # the share of vectors, and by how many samples
+EARLY = 24  # samples
 LM_STEPS, LM_PATIENCE, LM_CHUNK = 100, 6, 4096
 
 
 def steered_vectors(
     lessons: Sequence[Lesson], blank: Steering, rules: Rules, rng: np.random.Generator
-) -> list[Floats]:
-    """Each game's state vectors with its steering. A game that weighs less keeps fewer of them."""
-    games, heaviest = [], max(lesson.weight for lesson in lessons)
+) -> tuple[list[Floats], list[Floats]]:
+    """Each game's state vectors with its steering, and its counts. A game that weighs less keeps fewer.
+
+    A build that has stalled is consistent with itself, so a count that is predicted from the others would
+    never restart it. Some vectors are therefore stale in all but the time, while their counts are not.
+    Early ones are drawn more often: there, a count that is off by one decides the game.
+    """
+    games, aims, heaviest = [], [], max(lesson.weight for lesson in lessons)
     for side, steering, weight in lessons:
         rows = np.array(
             [np.append(state.vector(), steering(state.sightings)) for state in sampled(side, rules)]
         )
         told = rows[:, -len(blank(())) :]
         told[rng.random(len(rows)) < HIDDEN_STRATEGY, : len(blank.strategy)] = blank.strategy
-        games.append(rows[rng.permutation(len(rows))[: math.ceil(len(rows) * weight / heaviest)]])
-    return games
+        early = 1 / (np.arange(len(rows)) + EARLY) ** 1.5
+        kept = rng.choice(len(rows), math.ceil(len(rows) * weight / heaviest), p=early / early.sum())
+        lag = rng.integers(1, LONGEST_LAG, len(kept), endpoint=True) * (rng.random(len(kept)) < STALE)
+        time = side.start(rules).vector_names().index("time")
+        games.append(rows[(kept - lag).clip(0)])
+        games[-1][:, time] = rows[kept, time]
+        aims.append(rows[kept])
+    return games, aims
 
 
 def fit_counts(
@@ -42,8 +55,12 @@ def fit_counts(
     rng: np.random.Generator,
     optimiser: str = "adam",
     progress: Progress = no_progress,
+    aims: Sequence[Floats] | None = None,
 ) -> Counts:
-    """`games` holds each game's state vectors, whose first `items` entries are the production variables."""
+    """`games` holds each game's state vectors, whose first `items` entries are the production variables.
+
+    It learns to predict those of `aims`, which are by default the same vectors.
+    """
     if optimiser not in OPTIMISERS:
         raise unknown_name("optimiser", optimiser, OPTIMISERS)
     low = np.min([states.min(axis=0) for states in games], axis=0)
@@ -54,13 +71,14 @@ def fit_counts(
         raise InputError("nothing was produced in these games")
     model = Counts(columns, low[columns], high[columns], _untrained(len(columns), variables, rng))
     scaled = [model.scale(states) for states in games]
+    targets = [model.scale(states)[:, :variables] for states in aims or games]
     if optimiser == "adam":
-        _adam(model.networks, np.concatenate(scaled), rng, progress)
+        _adam(model.networks, np.concatenate(scaled), np.concatenate(targets), rng, progress)
     else:
         order = rng.permutation(len(scaled))
         stop = max(len(order) // 7, 1)  # games that only say when to stop
         train, check = (
-            np.concatenate([scaled[i] for i in part])
+            [np.concatenate([arrays[i] for i in part]) for arrays in (scaled, targets)]
             for part in (order[stop:] if len(order) > 1 else order, order[:stop])
         )
         for variable in range(variables):
@@ -76,17 +94,20 @@ def _untrained(inputs: int, variables: int, rng: np.random.Generator) -> Network
     return Networks(hidden, np.zeros_like(output), output, np.zeros(variables, np.float32))
 
 
-def _adam(networks: Networks, states: Weights, rng: np.random.Generator, progress: Progress) -> None:
+def _adam(
+    networks: Networks, states: Weights, targets: Weights, rng: np.random.Generator, progress: Progress
+) -> None:
     # Most inputs sit near -1. Centred, they train several times as fast; the shift ends up in the biases.
     centre = states.mean(axis=0)
     states -= centre
     own = np.arange(len(networks.output))
+    targets -= centre[own]
     steps = int(np.clip(EPOCHS * len(states) / BATCH, *STEPS))
     adam = Adam(list(vars(networks).values()), steps, RATE, decay=(DECAY, 0, DECAY, 0))
     for step, rows in enumerate(batches(len(states), BATCH, steps, rng)):
         inputs = states[rows]
         hidden = networks.activations(inputs)
-        error = networks.outputs(hidden) - inputs[:, : len(own)]
+        error = networks.outputs(hidden) - targets[rows]
         by_output = np.einsum("sn,snh->nh", error, hidden)
         # The output weights are the same for every state, so they multiply the sums, not the terms.
         hidden *= hidden
@@ -132,9 +153,11 @@ class SingleNetwork:
         return curvature, gradient
 
 
-def _fit_one(networks: Networks, variable: int, train: Weights, check: Weights) -> None:
-    others = np.arange(train.shape[1]) != variable
-    problem, held_out = (SingleNetwork(states[:, others], states[:, variable]) for states in (train, check))
+def _fit_one(networks: Networks, variable: int, train: list[Weights], check: list[Weights]) -> None:
+    others = np.arange(len(networks.hidden)) != variable
+    problem, held_out = (
+        SingleNetwork(states[:, others], aims[:, variable]) for states, aims in (train, check)
+    )
     parts = (networks.hidden[others, variable], networks.hidden_bias[variable], networks.output[variable])
     best: Weights = np.concatenate([*(part.ravel() for part in parts), [0.0]])
     least, best_step = held_out.error(best), 0
