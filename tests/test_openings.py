@@ -49,7 +49,7 @@ def test_a_whole_build_gives_its_opening_away(each):
 names = st.sampled_from(
     ["Pylon", "Gateway", "2nd Gateway", "9th Gateway", "Core", "Stargate", "Robotics", "?"]
 )
-times = st.floats(0, 1e5)
+times = st.floats(0, 24 * 3600)
 
 
 @given(st.dictionaries(names, times), times, st.none() | st.floats(0, 1))

@@ -129,7 +129,7 @@ def test_a_seed_gives_the_same_plans_whatever_the_jobs(tvp):
     [
         ({"strategy": "Carriers"}, "not one of the strategies: "),
         ({"strategy": "e"}, "fits several"),
-        ({"saw": ["Zergling@1:00"]}, "Protoss item"),
+        ({"saw": ["Zergling@1:00"]}, "enemy is Protoss"),
         ({"saw": [Sighting(999, "Gateway")]}, "after the plan ends"),
         ({"until": "61:00"}, "by 60:00"),
         ({"count": 0}, "from 1 to"),
@@ -182,3 +182,47 @@ def test_weights_shift_the_play_towards_the_better_rated(tmp_path):
 def test_next_beats_the_frequency_of_items_by_far(pro_store):
     scores = mimicraft.learn(pro_store, "TvP", patch="4.10.2", holdout=0.3).about["held_out"]["production"]
     assert scores["top1_error"] < 0.5 and scores["top3_error"] < 0.24
+
+
+def test_a_sighting_counts_in_full_at_its_own_moment():
+    now, later = (mimicraft.scout("pro-TvP", ["DarkShrine@3:30"], at)["openings"] for at in (None, "3:32"))
+    assert next(iter(now)) == "Dark Templar"
+    assert now == pytest.approx(later, abs=0.1)
+
+
+def test_two_sightings_that_say_the_same_both_get_credit(tvp):
+    because = mimicraft.scout(tvp, ["DarkShrine@3:30", "DarkTemplar@4:30"])["because"]
+    assert min(shifts["Dark Templar"] for shifts in because.values()) > 0.1
+
+
+def test_with_everything_seen_the_next_building_is_a_possible_one(tvp):
+    following = mimicraft.scout(tvp, ["Gateway@0:50"], "4:00", coverage=1)["next"]
+    assert following and following.keys().isdisjoint({"RoboticsBay", "TemplarArchive", "4th Gateway"})
+
+
+def test_a_long_plan_hoards_nothing():
+    [plan] = mimicraft.plan("pro-TvP", "25:00")["plans"]
+    assert Counter(order["item"] for order in plan["orders"])["Nuke"] <= 4
+
+
+@pytest.mark.parametrize(
+    ("saw", "cause"),
+    [("Marine@2:00", "Marine is Terran"), ("DT@4:00", "'DarkTemplar'"), ("Robo@2:00", "'RoboticsFacility'")],
+)
+def test_a_mistaken_sighting_is_named(tvp, saw, cause):
+    with pytest.raises(InputError, match=cause):
+        mimicraft.plan(tvp, saw=[saw])
+
+
+def test_a_state_is_not_spoiled_by_what_cannot_be(tvp):
+    economy = Economy(state := tvp.state())
+    state.lose("SupplyDepot")
+    assert (state.supply, state.supply_cap) == (12, 15)
+    economy.advance("1:00")
+    economy.order("Refinery")
+    economy.gas_workers = -3
+    economy.advance(200)
+    assert state.gas == 0
+    state.end(work := state.order("SCV"))
+    with pytest.raises(InputError, match="already ended"):
+        state.end(work)

@@ -12,8 +12,16 @@ def unknown_name(kind: str, name: str, known: Iterable[str]) -> InputError:
     from difflib import get_close_matches
 
     choices = {choice.casefold(): choice for choice in known}
-    longer = [choice for choice in choices if name and name.casefold() in choice]
-    if near := get_close_matches(name.casefold(), choices, n=1, cutoff=0.75) or sorted(longer, key=len):
-        return InputError(f"unknown {kind} {name!r}; did you mean {choices[near[0]]!r}?")
+    typed = name.casefold()
+    initials = [
+        key for key, choice in choices.items() if "".join(filter(str.isupper, choice)) == name.upper()
+    ]
+    longer = sorted(
+        (key for key in choices if typed in key and len(typed) > 2),
+        key=lambda key: (not key.startswith(typed), " " in key, len(key)),
+    )
+    if near := get_close_matches(typed, choices, n=1, cutoff=0.75) or initials or longer:
+        meant = " or ".join(repr(choices[key]) for key in near[:2])
+        return InputError(f"unknown {kind} {name!r}; did you mean {meant}?")
     listed = ", ".join(list(choices.values())[:12]) + (", ..." if len(choices) > 12 else "")
     return InputError(f"unknown {kind} {name!r}; choose from: {listed}")

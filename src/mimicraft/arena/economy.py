@@ -7,6 +7,7 @@ import numpy as np
 from mimicraft.arena.buildings import Building, Buildings, Job, Place, join
 from mimicraft.arena.energy import Casters
 from mimicraft.arena.mining import Field
+from mimicraft.clock import parse_time
 from mimicraft.errors import InputError, unknown_name
 from mimicraft.records.game import ECONOMY, Order, Player, Score, Status
 from mimicraft.records.state import State, Work
@@ -96,9 +97,10 @@ class Economy:
             self.geysers.close(item.role == "gas")
         self._settle()
 
-    def advance(self, time: float) -> None:
-        while self.state.time < time:
-            self.step(time)
+    def advance(self, time: str | float) -> None:
+        until = parse_time(time)
+        while self.state.time < until:
+            self.step(until)
 
     def step(self, latest: float) -> None:
         """Go on until something ends, but for a second at most, and no further than `latest`."""
@@ -271,7 +273,7 @@ class Economy:
         workers = max(int(state.standing[self._worker]) - self._away, 0)
         # Gas buys no workers, so a player who has few keeps most of them on minerals.
         on_gas = min(
-            self.geysers.room, workers // 2, workers if self.gas_workers is None else self.gas_workers
+            self.geysers.room, workers // 2, workers if self.gas_workers is None else max(self.gas_workers, 0)
         )
         state.gas_rate = self.geysers.rate(on_gas)
         state.mineral_rate = self.patches.rate(workers - on_gas) + self.extra_rate * bool(self.patches)

@@ -122,7 +122,7 @@ def _describe_scouting(report: dict[str, Any]) -> Iterator[str]:
     yield f"At {clock(report['time'])}:"
     yield from table((f"  {chance:4.0%}", name) for name, chance in report["openings"].items())
     if report["because"]:
-        shifts = (f"{seen} {100 * shift[likeliest]:+.0f}" for seen, shift in report["because"].items())
+        shifts = (f"{seen} {round(100 * shift[likeliest]):+}" for seen, shift in report["because"].items())
         yield f"Points for {likeliest}: {', '.join(shifts)}"
     yield f"Likely started: {listed(report['tree'])}"
     yield f"Next building: {listed(report['next'])}"

@@ -6,7 +6,7 @@ from mimicraft.arena.economy import Economy
 from mimicraft.arena.planning import produce
 from mimicraft.clock import clock, parse_time
 from mimicraft.errors import InputError, unknown_name
-from mimicraft.models.model import Model
+from mimicraft.models.model import Model, opened
 from mimicraft.readers.files import PathLike, read_replay
 from mimicraft.records import Game
 from mimicraft.records.sides import KINDS, Side
@@ -16,7 +16,7 @@ SECONDS_AHEAD = 30
 
 
 def advise(
-    model: Model,
+    model: Model | PathLike,
     game: Game | PathLike,
     at: str | float,
     *,
@@ -28,6 +28,7 @@ def advise(
 
     Unless one is named, the strategy is the nearest to the player's build so far.
     """
+    model = opened(model)
     game = game if isinstance(game, Game) else read_replay(game)
     side, start = _side(model, game, player), parse_time(at)
     if start > game.seconds:

@@ -7,11 +7,12 @@ import numpy as np
 
 from mimicraft.errors import InputError
 from mimicraft.models.dataset import Played, game_ids, gather
-from mimicraft.models.model import Model, steering
+from mimicraft.models.model import Model, opened, steering
 from mimicraft.models.tables import find_tables, gather_tables
 from mimicraft.openings.scoring import score
 from mimicraft.parallel import Progress, no_progress
 from mimicraft.readers.batch import Paths
+from mimicraft.readers.files import PathLike
 from mimicraft.records.builds import Build
 from mimicraft.records.sides import Selection, Side
 from mimicraft.records.state import before_orders
@@ -23,7 +24,7 @@ TABLE_QUESTIONS = ((600, 1.0), (300, 1.0), (600, 0.5))
 
 
 def evaluate(
-    model: Model,
+    model: Model | PathLike,
     paths: Paths,
     *,
     unit: str | None = None,
@@ -31,7 +32,7 @@ def evaluate(
     progress: Progress = no_progress,
 ) -> dict[str, Any]:
     """Score a model on the games that it did not learn from; if there are none, `held_out` is false."""
-    tables = find_tables(paths)
+    model, tables = opened(model), find_tables(paths)
     if bool(tables) == bool(model.producer):
         kind = "replays" if model.producer else "a table of timings"
         raise InputError(f"the model was learned from {kind}; score it on {kind}")

@@ -1,6 +1,7 @@
 """A learned model of one match-up. Using it needs NumPy alone."""
 
 import os
+import re
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
@@ -80,7 +81,7 @@ class Model:
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> Self:
         """From a file or, where there is none of that name, a shipped model such as `pro-TvP`."""
-        if not Path(path).is_file() and str(path).casefold().startswith("pro-") and not Path(path).suffix:
+        if not Path(path).is_file() and re.fullmatch(r"pro-\w*|[ptz]v[ptz]", str(path), re.IGNORECASE):
             shipped = {file.stem: file for file in sorted(SHIPPED.glob("*.model"))}
             if not (
                 named := [file for name, file in shipped.items() if name.casefold() == str(path).casefold()]
@@ -100,6 +101,10 @@ class Model:
         )
         openings, enemy = OpeningModel.from_dict(saved["openings"]), Strategies.from_dict(saved["enemy"])
         return cls(matchup, openings, enemy, saved["games"], saved["about"], producer)
+
+
+def opened(model: Model | str | os.PathLike[str]) -> Model:
+    return model if isinstance(model, Model) else Model.load(model)
 
 
 def steering(own: Strategies, openings: OpeningModel, strategy: str | None = None) -> Steering:

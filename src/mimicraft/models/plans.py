@@ -10,9 +10,10 @@ from mimicraft.arena.economy import Economy
 from mimicraft.arena.planning import produce
 from mimicraft.clock import clock, parse_time
 from mimicraft.errors import InputError, unknown_name
-from mimicraft.models.model import Model
+from mimicraft.models.model import Model, opened
 from mimicraft.models.scouting import parse_sightings
 from mimicraft.parallel import Progress, no_progress, run_all
+from mimicraft.readers.files import PathLike
 from mimicraft.records.game import Player, Sighting
 
 LONGEST_SECONDS, MOST_PLANS = 3600, 10_000
@@ -25,7 +26,7 @@ class Plan(NamedTuple):
 
 
 def plan(
-    model: Model,
+    model: Model | PathLike,
     until: str | float = "6:00",
     *,
     count: int = 1,
@@ -36,6 +37,7 @@ def plan(
     progress: Progress = no_progress,
 ) -> dict[str, Any]:
     """`plans`, each with its `strategy` and its `orders`. Sightings are written `DarkShrine@3:30`."""
+    model = opened(model)
     seconds, seen = parse_time(until), parse_sightings(model, saw)
     enemy = model.state().enemy
     for sighting in seen:

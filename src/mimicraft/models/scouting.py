@@ -6,17 +6,19 @@ from typing import Any
 
 from mimicraft.clock import clock, parse_time
 from mimicraft.errors import InputError, unknown_name
-from mimicraft.models.model import Model
+from mimicraft.models.model import Model, opened
 from mimicraft.openings.opponents import Opponents
+from mimicraft.readers.files import PathLike
 from mimicraft.records.builds import milestone, parse_milestone
 from mimicraft.records.game import Sighting
+from mimicraft.rules import tech_tree
 from mimicraft.spelling import plain
 
 LISTED_NEXT = 5
 
 
 def scout(
-    model: Model,
+    model: Model | PathLike,
     saw: Iterable[str | Sighting],
     at: str | float | None = None,
     *,
@@ -28,6 +30,7 @@ def scout(
     """Sightings and `will` questions are written `Stargate@2:30`. `at` is by default the last sighting."""
     if (opponent is None) != (history is None):
         raise InputError("an opponent's name and a file of past games go together")
+    model = opened(model)
     seen, openings = parse_sightings(model, saw), model.openings
     time = max((sighting.time for sighting in seen), default=0.0) if at is None else parse_time(at)
     for sighting in seen:
@@ -64,6 +67,10 @@ def _parse(model: Model, text: str) -> Sighting:
         raise InputError(f"{text!r} is not a sighting; write it as Gateway@0:40")
     items, time = model.openings.items, parse_time(when)
     item, number = parse_milestone(name.strip())
+    if model.rules and model.matchup and not items.knows(item):
+        for race in set(model.rules.races) - {model.matchup.enemy}:
+            if tech_tree(model.rules, race).find(item) is not None:
+                raise InputError(f"{item} is {race}; in {model.matchup} the enemy is {model.matchup.enemy}")
     if not items.knows(milestone(item, number)) and not items.knows(milestone(item, 2)):
         _refuse_misspelling(model, item, [*items.names, *items.aliases, *items.implies])
     # Nobody reports the main base: a town hall that is worth telling is an expansion.

@@ -20,6 +20,7 @@ from mimicraft.strategies.definitions import Definition, read_definitions, shipp
 from mimicraft.strategies.labels import OTHER
 from mimicraft.strategies.summary import EARLY_SECONDS, Strategies, by_clusters, by_labels, by_openings
 
+LEAST_SECONDS = 30
 METHODS = ("clusters", "openings")
 MOSTLY = 0.6
 
@@ -40,6 +41,8 @@ def find_strategies(
 ) -> dict[str, Any]:
     """The `strategies` of one side of a match-up and, from replays, those of its `enemy`."""
     method, until = method or ("openings" if openings else "clusters"), parse_time(first)
+    if until < LEAST_SECONDS:
+        raise InputError(f"strategies need at least the first {LEAST_SECONDS} s of a game, not {until:g}")
     if method not in METHODS:
         raise unknown_name("method", method, METHODS)
     if (clusters is not None and method != "clusters") or (openings and method != "openings"):

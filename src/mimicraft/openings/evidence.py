@@ -109,6 +109,12 @@ class Items:
                 by[row, j], exact[row, j] = time, not rough
         return by, exact
 
+    def open_to(self, built: Mask) -> Mask:
+        """The items for which all that must come first is among `built`."""
+        blocked = np.zeros(len(self.names), bool)
+        blocked[self.later[~built[self.earlier] & (self.earlier != self.later)]] = True
+        return ~blocked
+
     def evidence(self, by: Times, exact: Mask, time: Times, coverage: Times) -> Evidence:
         """Adds what must have come first."""
         implied = np.minimum.reduceat(by.take(self.later, 1) - self.lead, self._first_links, axis=1)

@@ -13,6 +13,7 @@ from mimicraft.openings.predictor import AHEAD, Outlook
 
 LATEST = 3  # in horizons; later than that, time stands still
 UNTOLD_COVERAGE = 0.4
+OVERDUE = 0.02  # how much less likely an opening is when something that it always has was not built
 EXACT_GAP, ROUGH_GAP = 1 / 72, 1 / 12  # in horizons: how far apart two times must be to be in a clear order
 
 
@@ -48,11 +49,20 @@ class Fog:
     network: Network
     trees: Trees | None  # one opening needs none
     forecaster: Network  # gives each item's hazard in each span of AHEAD, then the next building
+    deadlines: Weights  # (openings, items): seconds by which every game of an opening had the item
 
     def openings(self, evidence: Evidence) -> Weights:
         features = self.features(evidence)
         chances = softmax(self.network(features))
-        return (chances + 2 * softmax(self.trees(features))) / 3 if self.trees else chances
+        if self.trees:
+            chances = (chances + 2 * softmax(self.trees(features))) / 3
+        # No game teaches what a build means that is like none of them, but its absences still speak.
+        absent = (evidence.by == np.inf) & (evidence.coverage == 1)[:, None]
+        if absent.any():
+            chances[(absent[:, None] & (evidence.time[:, None, None] > self.deadlines)).any(axis=2)] *= (
+                OVERDUE
+            )
+        return chances
 
     def outlook(self, evidence: Evidence) -> Outlook:
         hazards, following = split_forecast(self.forecaster(self.features(evidence)))
@@ -62,7 +72,11 @@ class Fog:
     def from_dict(cls, saved: dict[str, Any]) -> Self:
         trees = saved["trees"] and Trees(**saved["trees"])
         return cls(
-            Features(**saved["features"]), Network(**saved["network"]), trees, Network(**saved["forecaster"])
+            Features(**saved["features"]),
+            Network(**saved["network"]),
+            trees,
+            Network(**saved["forecaster"]),
+            saved["deadlines"],
         )
 
 

@@ -17,6 +17,7 @@ from mimicraft.records.builds import Build
 from mimicraft.rules.tree import Mask
 
 PAIRED_ITEMS = 18
+TELLING_GAMES, GRACE = 15, 1.05  # for an opening's deadlines
 WARP = 0.025  # of a whole game's pace; it keeps the order, which is what an opening is
 SCOUTED_SHARE = 0.5  # of glimpses that are what the opponent really saw, where that is known
 HIDDEN, BATCH, BATCHES_AT_ONCE = (128, 128), 128, 32
@@ -110,7 +111,11 @@ def fit_fog(
         trees = flatten(
             boost(features(glimpses.evidence), drawn, labels.shape[1], ROUNDS, seed, **TREE_SETTINGS)
         )
-    return Fog(features, network, trees, forecaster)
+    deadlines = [
+        times[games].max(axis=0) * GRACE if games.sum() >= TELLING_GAMES else np.full(times.shape[1], np.inf)
+        for games in labels.T > 0
+    ]
+    return Fog(features, network, trees, forecaster, np.array(deadlines, np.float32))
 
 
 def _telling(times: Times, labels: Weights, horizon: float) -> NDArray[np.intp]:

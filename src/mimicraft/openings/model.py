@@ -9,6 +9,7 @@ from typing import Any, Self
 
 import numpy as np
 
+from mimicraft.clock import parse_time
 from mimicraft.errors import InputError, unknown_name
 from mimicraft.fitting.network import Weights
 from mimicraft.model_file import read_model, write_model
@@ -104,29 +105,44 @@ class OpeningModel:
         return cls(*fit_parts(builds, method, seed, rules, buildings, aliases or {}))
 
     def predict(
-        self, seen: Seen, time: float, coverage: float | None = None, prior: Mapping[str, float] | None = None
+        self,
+        seen: Seen,
+        time: str | float,
+        coverage: float | None = None,
+        prior: Mapping[str, float] | None = None,
     ) -> dict[str, float]:
         """Each opening's probability, likeliest first. `prior` replaces the model's own."""
+        time = parse_time(time)
         [chances] = self.chances([clues(seen, time)], [time], coverage, prior)
         return _ranked(self.prior, chances)
 
     def explain(
-        self, seen: Seen, time: float, coverage: float | None = None, prior: Mapping[str, float] | None = None
+        self,
+        seen: Seen,
+        time: str | float,
+        coverage: float | None = None,
+        prior: Mapping[str, float] | None = None,
     ) -> dict[str, dict[str, float]]:
         """For each observation, the most telling first: how much it adds to each opening's probability."""
+        time = parse_time(time)
         known = clues(seen, time)
         without = [[other for other in known if other != clue] for clue in known]
-        chances = self.chances([known, *without], [time] * (len(known) + 1), coverage, prior)
-        shifts = chances[0] - chances[1:]
+        questions = [known, [], *without, *([clue] for clue in known)]
+        both, neither, *others = self.chances(questions, [time] * len(questions), coverage, prior)
+        left_out, alone = np.reshape(others, (2, len(known), len(self.prior)))
+        # Left out in turn, two sightings that say the same would each seem to say nothing.
+        shifts = (both - left_out + alone - neither) / 2 if coverage != 1 else both - left_out
         telling = np.argsort(-np.abs(shifts).sum(axis=1), kind="stable")
         return {known[i].name: _ranked(self.prior, shifts[i]) for i in telling}
 
-    def forecast(self, seen: Seen, time: float, coverage: float | None = None) -> Forecast:
+    def forecast(self, seen: Seen, time: str | float, coverage: float | None = None) -> Forecast:
+        time = parse_time(time)
         evidence = self._evidence([clues(seen, time)], [time], coverage)
         known, (started, following) = evidence.by[0] < np.inf, self.predictor.outlook(evidence)
         started, following = started[0], following[0] * ~known * self.items.buildings
         if coverage == 1 and isinstance(self.predictor, Fog):
             started = (started - started[:, :1]) / (1 - started[:, :1]).clip(1e-6)
+            following = following * self.items.open_to(known)
         started[known] = 1
         likely = {
             name: p for name, p in _ranked(self.items.names, following / (following.sum() or 1)).items() if p
@@ -158,10 +174,11 @@ class OpeningModel:
     ) -> Evidence:
         if coverage is not None and not 0 <= coverage <= 1:
             raise InputError(f"coverage must be from 0 to 1, not {coverage}")
-        if not all(0 <= time < 1e9 for time in times):
-            raise InputError(f"the time must be a number of seconds, not {times[0]}")
         told = np.full(len(times), np.nan if coverage is None else coverage, np.float32)
-        return self.items.evidence(*self.items.seen(questions), np.array(times, np.float32), told)
+        (by, exact), now = self.items.seen(questions), np.array(times, np.float32)
+        # What is in view this instant was started before it, and so before anything that is yet to come.
+        by = np.where(exact | (by == np.inf), by, np.minimum(by, now[:, None] - 1))
+        return self.items.evidence(by, exact, now, told)
 
     def to_dict(self) -> dict[str, Any]:
         return asdict(self) | {"method": self.predictor.name}

@@ -27,7 +27,7 @@ class Habits:
 
     def sensible(self, state: State) -> Mask:
         tree = state.tree
-        sensible: Mask = ~tree.current | (state.made < self.most)
+        sensible: Mask = state.at_once() < self.most
         sensible &= ~tree.roles["gas"] | state.free_geysers()
         enough = (
             state.supply_coming >= state.rules.supply_cap or state.supply_coming > state.supply + SPARE_SUPPLY

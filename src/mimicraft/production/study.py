@@ -98,7 +98,9 @@ def study(lessons: Sequence[Lesson], rules: Rules, rng: np.random.Generator, pro
 def _notes(lesson: Lesson, rules: Rules, rng: np.random.Generator) -> _Notes:
     start, player = lesson.side.start(rules), lesson.side.player
     tree, snapshots, facts, times, made = start.tree, [], [], [-1.0], [np.append(start.made, start.known)]
+    peak = start.at_once()
     for state, order in before_orders(start, player, LAST_SECOND):
+        np.maximum(peak, state.at_once(), out=peak)
         if order.time > LATE and rng.random() > LATE_SHARE:
             continue
         times.append(state.time)
@@ -118,9 +120,7 @@ def _notes(lesson: Lesson, rules: Rules, rng: np.random.Generator) -> _Notes:
     grid = np.arange(0, variants.LAST + 1, variants.STEP)
     counts, known = np.hsplit(history[np.searchsorted(times, grid, side="right") - 1], [len(tree.items)])
     counts[grid > lesson.side.game.seconds] = np.nan
-    return _Notes(
-        np.array(snapshots, np.float32), table, counts, known > 0, history.max(axis=0)[: len(tree.items)]
-    )
+    return _Notes(np.array(snapshots, np.float32), table, counts, known > 0, peak)
 
 
 def _habits(span: Floats, usual: Sequence[Floats], peaks: Floats) -> Habits:

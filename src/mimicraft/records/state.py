@@ -94,6 +94,8 @@ class State:
         if work is None:
             return
         item = self.tree.items[work.item]
+        if work not in self.work:
+            raise InputError(f"this order of {item.name} has already ended")
         self.work.remove(work)
         self.working[work.item] -= 1
         if status == "done":
@@ -120,8 +122,8 @@ class State:
                 self.standing[source] = max(self.standing[source] - sign * item.consumes, 0)
 
     def lose(self, name: str) -> None:
-        if (i := self.tree.find(name)) is not None:
-            self.standing[i] = max(self.standing[i] - 1, 0)
+        if (i := self.tree.find(name)) is not None and self.standing[i] >= 1:
+            self.standing[i] -= 1
             self.made[i] = max(self.made[i] - self.tree.current[i], 0)
             self.supply -= self.tree.items[i].supply
             self.supply_cap -= self.tree.items[i].provides
@@ -144,6 +146,10 @@ class State:
         return self.supply_cap + sum(
             tree.provides[item] for item, started, _ in self.work if started + tree.seconds[item] <= soon
         )
+
+    def at_once(self) -> Floats:
+        """How many of each there are now, with those in progress."""
+        return np.where(self.tree.current, self.made, self.standing + self.working)
 
     def free_geysers(self) -> bool:
         economy, roles = self.rules.economy, self.tree.roles
