@@ -3,24 +3,18 @@
 import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
 import numpy as np
 import spawningtool.parser
 from corpus import folder_of, replays
+from stopwatch import seconds
 from threadpoolctl import threadpool_limits
 
 import mimicraft
 from mimicraft.arena.planning import produce
 
 SAMPLED = 20  # replays that spawningtool reads
-
-
-def seconds(call, *args, **options):
-    start = time.perf_counter()
-    call(*args, **options)
-    return time.perf_counter() - start
 
 
 def command(*args):

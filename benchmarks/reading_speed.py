@@ -4,12 +4,12 @@ import gc
 import statistics
 import subprocess
 import sys
-import time
 from pathlib import Path
 
 import sc2reader
 from corpus import PRO, replays
 from spawningtool.parser import parse_replay
+from stopwatch import seconds
 
 import mimicraft
 from mimicraft.readers.sc2.archive import Archive
@@ -21,12 +21,6 @@ READERS = {
     "sc2reader, level 3": lambda path: sc2reader.load_replay(str(path), load_level=3),
     "spawningtool": lambda path: parse_replay(str(path)),
 }
-
-
-def seconds(action, *args, **kwargs):
-    start = time.perf_counter()
-    action(*args, **kwargs)
-    return time.perf_counter() - start
 
 
 def compare_readers(paths):

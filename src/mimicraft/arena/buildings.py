@@ -44,9 +44,6 @@ class Buildings(list[Building]):
     def __init__(self, rules: Rules) -> None:
         self._rules = rules
         self._addons = {name for item in rules.items.values() if item.is_addon for name in item.names}
-        self._paired = {
-            name for item in rules.items.values() if item.role == "reactor" for name in item.made_by
-        }
 
     def named(self, name: str) -> list[Building]:
         return [building for building in self if name in building.item.names]
@@ -73,7 +70,7 @@ class Buildings(list[Building]):
                 yield Place(building)
 
     def _with_reactor(self, building: Building, since: float) -> Iterator[Place]:
-        for addon in self if building.item.name in self._paired else ():
+        for addon in self if building.item.name in self._rules.with_reactor else ():
             if addon.item.role == "reactor" and _may_join(building, addon, since):
                 yield Place(building, addon)
 

@@ -33,6 +33,7 @@ def steered_vectors(
     Early ones are drawn more often: there, a count that is off by one decides the game.
     """
     games, aims, heaviest = [], [], max(lesson.weight for lesson in lessons)
+    time = lessons[0].side.start(rules).vector_names().index("time")
     for side, steering, weight in lessons:
         rows = np.array(
             [np.append(state.vector(), steering(state.sightings)) for state in sampled(side, rules)]
@@ -42,7 +43,6 @@ def steered_vectors(
         early = 1 / (np.arange(len(rows)) + EARLY) ** 1.5
         kept = rng.choice(len(rows), math.ceil(len(rows) * weight / heaviest), p=early / early.sum())
         lag = rng.integers(1, LONGEST_LAG, len(kept), endpoint=True) * (rng.random(len(kept)) < STALE)
-        time = side.start(rules).vector_names().index("time")
         games.append(rows[(kept - lag).clip(0)])
         games[-1][:, time] = rows[kept, time]
         aims.append(rows[kept])
@@ -71,7 +71,7 @@ def fit_counts(
         raise InputError("nothing was produced in these games")
     model = Counts(columns, low[columns], high[columns], _untrained(len(columns), variables, rng))
     scaled = [model.scale(states) for states in games]
-    targets = [model.scale(states)[:, :variables] for states in aims or games]
+    targets = [states[:, :variables] for states in (map(model.scale, aims) if aims else scaled)]
     if optimiser == "adam":
         _adam(model.networks, np.concatenate(scaled), np.concatenate(targets), rng, progress)
     else:

@@ -114,13 +114,11 @@ def inputs(snapshots: Weights, tree: TechTree, items: NDArray[np.intp]) -> Input
         np.tanh(missing[1] / 60),
         cap >= tree.rules.supply_cap,
     ]
-    all_done = standing + working
-    coming = (tree.unlocked(all_done) & (all_done < tree.limit))[:, items]
     return Inputs(
         np.concatenate(overall, 1, dtype=np.float32),
         rest[:, SCALARS:],
         np.stack(each, 2, dtype=np.float32),
-        coming,
+        tree.coming(standing, working)[:, items],
         wait,
         made[:, items],
         time[:, 0],

@@ -47,6 +47,7 @@ class OrderManager:
                 return orders
             # The order enters the state at once, so that the items after it are predicted in its light.
             item = waiting[passed]
+            # Where predictions must agree, a second pass in one step would count as a second prediction.
             waiting = waiting[passed + 1 :] if self.policy.agreement > 1 else self._turn
             self._agreed[item] = 0
             orders.append(state.tree.names[item])

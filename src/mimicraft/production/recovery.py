@@ -29,9 +29,8 @@ class Habits:
         tree = state.tree
         sensible: Mask = state.at_once() < self.most
         sensible &= ~tree.roles["gas"] | state.free_geysers()
-        enough = (
-            state.supply_coming >= state.rules.supply_cap or state.supply_coming > state.supply + SPARE_SUPPLY
-        )
+        cap = state.supply_coming
+        enough = cap >= state.rules.supply_cap or cap > state.supply + SPARE_SUPPLY
         return np.where(tree.roles["supply"], not enough, sensible)
 
     def urgent(self, state: State, wait: Weights, items: NDArray[np.intp], planned: Floats | None) -> Mask:

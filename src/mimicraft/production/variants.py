@@ -13,7 +13,6 @@ from mimicraft.rules.tree import Floats
 
 STEP, LAST = 5.0, 480.0  # seconds; a variant guides until a minute before the last
 AHEAD = np.array([0, 15, 50])
-FEATURES = 5
 
 
 @dataclass(frozen=True)
@@ -25,7 +24,7 @@ class Variants:
     counts: NDArray[np.float16]  # (variants, times, items)
 
     def behind(self, variant: NDArray[np.intp], time: Weights, made: Weights) -> Weights:
-        """(states, items, FEATURES)"""
+        """(states, items, features)"""
         steps = np.minimum(np.rint((time[:, None] + AHEAD) / STEP).astype(int), self.counts.shape[1] - 1)
         short = self.counts[variant[:, None], steps].astype(np.float32) - made[:, None]
         each = np.concatenate([short, short[:, 1:] / 4], axis=1)

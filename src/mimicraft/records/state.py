@@ -166,8 +166,7 @@ class State:
 
     def coming(self) -> Mask:
         """What the tech tree allows once the work in progress is done."""
-        all_done = self.standing + self.working
-        return self.tree.unlocked(all_done) & (all_done < self.tree.limit)
+        return self.tree.coming(self.standing, self.working)
 
     def possible(self) -> Mask:
         """What can be ordered now: unlocked, affordable, within supply, and with a producer free."""

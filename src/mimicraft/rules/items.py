@@ -76,6 +76,11 @@ class Rules:
         """Items by every name that they go under: SiegeTankSieged is a SiegeTank."""
         return {form: item for item in self.items.values() for form in (item.name, *item.forms)}
 
+    @cached_property
+    def with_reactor(self) -> set[str]:
+        """The buildings that can have one."""
+        return {name for item in self.items.values() if item.role == "reactor" for name in item.made_by}
+
     def of_race(self, race: str) -> list[Item]:
         return [item for item in self.items.values() if item.race == race]
 

@@ -52,8 +52,7 @@ class TechTree:
         self._hosts = np.array([[line in host.names for line in self.line] for host in items], float)
         self._shares = np.array([[a == b for a in self.line] for b in self.line], float) * self.queued
         self._reactors = np.array([item.role == "reactor" for item in items], float)
-        with_reactor = {name for item in items if item.role == "reactor" for name in item.made_by}
-        self._paired = np.array([line in with_reactor for line in self.line])
+        self._paired = np.array([line in rules.with_reactor for line in self.line])
         self._meeting, self._needing, self._making = map(_groups, (self._meets, self._needs, self._makers))
         self._sharing = _groups(self._shares + self._hosts)
 
@@ -78,6 +77,11 @@ class TechTree:
             makers -= morphing @ self._makers * ~self.larva
         allowed: Mask = (unmet == 0) & (makers >= self._makers_needed)
         return allowed
+
+    def coming(self, standing: Floats, working: Floats) -> Mask:
+        """What the requirements and limits allow once the work in progress is done."""
+        all_done = standing + working
+        return self.unlocked(all_done) & (all_done < self.limit)
 
     def free_slots(self, standing: Floats, working: Floats) -> Floats:
         """For each item, at most how many more can start. Any building may be the one with a Reactor."""
