@@ -4,7 +4,9 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import cache, wraps
+from pathlib import Path
 from typing import Any, ParamSpec, TypeVar
+from zlib import crc32
 
 P = ParamSpec("P")
 R = TypeVar("R")
@@ -13,6 +15,8 @@ Table = Any  # a structured array, or one of its records; kernels index both by 
 
 _interpreted = ContextVar("interpreted", default=False)
 _helpers: list[Callable[..., Any]] = []
+# Counting references to the arrays passed in would take half the time of a battle.
+_HELPER_OPTIONS = {"boundscheck": True, "forceinline": True, "_nrt": False, "error_model": "numpy"}
 
 
 def kernel(function: Callable[P, R]) -> Callable[P, R]:
@@ -23,7 +27,10 @@ def kernel(function: Callable[P, R]) -> Callable[P, R]:
         import numba.extending
 
         while _helpers:
-            numba.extending.register_jitable(boundscheck=True)(_helpers.pop())
+            numba.extending.register_jitable(**_HELPER_OPTIONS)(_helpers.pop())
+        # Numba renews its cache only when the kernel's own file changes, and names it after the kernel.
+        beside = sorted(Path(function.__code__.co_filename).parent.glob("*.py"))
+        function.__qualname__ += f"_{crc32(b''.join(map(Path.read_bytes, beside))):x}"
         jitted: Callable[P, R] = numba.njit(cache=True, nogil=True, boundscheck=True)(function)
         return jitted
 
@@ -35,7 +42,7 @@ def kernel(function: Callable[P, R]) -> Callable[P, R]:
 
 
 def helper(function: Callable[P, R]) -> Callable[P, R]:
-    """Let kernels call `function`. Keep it in their file: the cache is renewed only when that changes."""
+    """Let kernels call `function`. Keep it in their folder: the cache is renewed only when that changes."""
     _helpers.append(function)
     return function
 

@@ -1,7 +1,6 @@
 """The model file: a zip of `model.json` and NumPy arrays. Nothing in it is ever run."""
 
 import json
-import os
 import zipfile
 import zlib
 from collections.abc import Callable
@@ -12,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mimicraft.errors import InputError
+from mimicraft.text_file import replacing
 
 FORMAT = 1
 MAX_UNPACKED_BYTES = 1 << 30
@@ -37,8 +37,6 @@ def _is_model(path: Path) -> bool:
 
 def write_model(path: Path, saved: dict[str, Any]) -> None:
     check_target(path)
-    path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(f".{path.name}.{os.getpid()}.partial")
 
     def entry(name: str) -> zipfile.ZipInfo:
         info = zipfile.ZipInfo(name)  # undated, so that the same model is the same bytes
@@ -51,13 +49,9 @@ def write_model(path: Path, saved: dict[str, Any]) -> None:
             np.save(file, np.ascontiguousarray(array), allow_pickle=False)
         return {ARRAY: name}
 
-    try:
-        with zipfile.ZipFile(partial, "w") as archive:
-            about = json.dumps({"mimicraft_format": FORMAT, **saved}, default=set_down)
-            archive.writestr(entry(ABOUT), about)
-        partial.replace(path)
-    finally:
-        partial.unlink(missing_ok=True)
+    with replacing(path) as partial, zipfile.ZipFile(partial, "w") as archive:
+        about = json.dumps({"mimicraft_format": FORMAT, **saved}, default=set_down)
+        archive.writestr(entry(ABOUT), about)
 
 
 def read_model(path: Path, build: Callable[[dict[str, Any]], T]) -> T:

@@ -44,16 +44,16 @@ def rules_for_build(game: str, build: int, workers: int) -> Rules:
 @cache
 def patches(game: str) -> dict[str, int]:
     """The first build of each shipped patch, oldest first."""
-    return dict(_read(SHIPPED / game / "patches.toml"))
+    return dict(read_rules_file(SHIPPED / game / "patches.toml"))
 
 
 @cache
-def _read(path: Path) -> dict[str, Any]:
+def read_rules_file(path: Path) -> dict[str, Any]:
     return tomllib.loads(path.read_text(encoding="utf-8-sig"))
 
 
 def _resolved(path: Path) -> dict[str, Any]:
-    table = dict(_read(path))
+    table = dict(read_rules_file(path))
     base = table.pop("based_on", None)
     return _overlaid(_resolved(path.with_name(f"{base}.toml")), table) if base else table
 
