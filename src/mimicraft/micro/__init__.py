@@ -1,0 +1,1 @@
+"""The Bayesian unit: how to move and whom to shoot. Using it needs NumPy alone."""
