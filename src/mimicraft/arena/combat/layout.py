@@ -1,0 +1,71 @@
+"""The records that combat runs on. Times are real seconds, and lengths are cells."""
+
+import numpy as np
+
+TICK = 1 / 16
+TICKS_A_STEP = 4  # orders are given once a step
+STEP = TICK * TICKS_A_STEP
+
+OPENING_LULL = 2.0  # a battle does not begin as if someone had just been hit
+
+HOLD, MOVE, ATTACK = range(3)  # a unit on hold fires at its target, but does not chase it
+OUTSIDE, CLOSEST, FOCUS, KITE, STAND = range(5)  # who gives a seat's orders
+SHAPES = ("", "circle", "line", "sweep", "burst", "bounce")
+SINGLE, CIRCLE, LINE, SWEEP, BURST, BOUNCE = range(6)
+RINGS = 3
+
+
+def _record(floats: str, integers: str = "", flags: str = "", **arrays: tuple[str, int]) -> np.dtype:
+    fields: list[tuple[object, ...]] = [(name, kind, (size,)) for name, (kind, size) in arrays.items()]
+    for names, kind in ((floats, "f8"), (integers, "i4"), (flags, "?")):
+        fields += [(name, kind) for name in names.split()]
+    return np.dtype(fields, align=True)
+
+
+KIND = _record(
+    "health shields armour shield_armour heals speed radius sight reach firepower", flags="flies melee"
+)
+
+# What one kind's weapon does to another kind. `blow` and `dps` are the roster's estimates.
+DUEL = _record(
+    "reach damage share cooldown windup missile blow dps",
+    "hits shape",
+    radii=("f8", RINGS),
+    shares=("f8", RINGS),
+)
+
+UNIT = _record(
+    "x y vx vy radius health shields cooldown windup"
+    " unhurt"  # for how long
+    " incoming"  # damage on its way
+    " claimed"  # that, and what a script has just aimed at it
+    " to_x to_y"  # where it was told to move
+    " way_x way_y"  # the next point on its path
+    " goal_x goal_y"  # the next point on its path to the enemy
+    " step_x step_y push_x push_y swerve"
+    " distance"  # to the nearest
+    " luck",  # drawn anew at each step, for a controller that samples
+    "kind order target"
+    " victim"  # of its last attack
+    " nearest"  # the seen enemy that it can attack
+    " witness",  # who saw it last
+    "alive seen flies firm detour",
+)
+
+SHOT = _record("x y flight left", "shooter kind victim")
+
+# `hunt` is where each seat goes when it sees no enemy.
+BATTLE = _record(
+    "time lull",
+    "map shots",
+    "over",
+    dice=("i8", 1),
+    hunt_x=("f8", 2),
+    hunt_y=("f8", 2),
+    alive=("i4", 2),
+    script=("i4", 2),
+)
+
+LAWS = _record(
+    "least_damage shield_rate shield_delay early late uphill_miss time_limit widest fastest farthest"
+)

@@ -1,0 +1,117 @@
+"""Walking, and bumping into units and walls."""
+
+import numpy as np
+
+from mimicraft.arena.combat.grid import Grid, length, near
+from mimicraft.arena.combat.layout import ATTACK, MOVE, STEP, TICK
+from mimicraft.arena.combat.paths import Land, waypoint
+from mimicraft.kernel import Table, helper
+
+NEIGHBOURS = 48  # pairs kept for each unit; more cannot stand round one
+MOST_PUSH = 0.4  # in a tick; a crowd's pushes add up, and would throw a unit through a wall
+
+
+@helper
+def route(units: Table, land: Land, m: int) -> None:
+    edge = land.room.shape[2] - 1.01
+    for unit in units:
+        if unit.alive and (unit.order == MOVE or (unit.order == ATTACK and unit.target >= 0)):
+            x, y = min(max(unit.to_x, 1.0), edge), min(max(unit.to_y, 1.0), edge)
+            if unit.order == ATTACK:
+                x, y = units[unit.target].x, units[unit.target].y
+            unit.way_x, unit.way_y = (x, y) if unit.flies else waypoint(land, m, unit.x, unit.y, x, y)
+            unit.detour = unit.way_x != x or unit.way_y != y
+
+
+@helper
+def list_neighbours(units: Table, kinds: Table, laws: Table, grid: Grid, pairs: Table) -> int:
+    """The pairs of ground units that may touch within a step."""
+    count = 0
+    found = grid.found
+    for i, unit in enumerate(units):
+        if not unit.alive or unit.flies:
+            continue
+        within = unit.radius + laws.widest + (kinds[unit.kind].speed + laws.fastest) * STEP
+        for seat in range(2 * i // len(units), 2):
+            for k in range(near(grid, seat, unit.x, unit.y, within)):
+                if count < len(pairs):
+                    pairs[count, 0], pairs[count, 1] = i, found[k]
+                    count += found[k] > i and not units[found[k]].flies
+    return count
+
+
+@helper
+def head_for(unit: Table, x: float, y: float, most: float) -> None:
+    far = length(x - unit.x, y - unit.y)
+    along_x, along_y = (x - unit.x) / far, (y - unit.y) / far
+    if unit.swerve:
+        along_x, along_y = along_x - unit.swerve * along_y, along_y + unit.swerve * along_x
+        most = min(most, far) / length(along_x, along_y)
+    unit.step_x, unit.step_y = along_x * min(most, far), along_y * min(most, far)
+
+
+@helper
+def jostle(units: Table, pairs: Table, count: int) -> None:
+    """A unit that stands its ground is not shoved by one that walks."""
+    for k in range(count):
+        one, other = units[pairs[k, 0]], units[pairs[k, 1]]
+        x = one.x + one.step_x - other.x - other.step_x
+        y = one.y + one.step_y - other.y - other.step_y
+        touching = one.radius + other.radius
+        if x * x + y * y < touching * touching and one.alive and other.alive:
+            x += 1e-4 * (x == 0 and y == 0)
+            overlap = touching / length(x, y) - 1
+            share = 0.5 if one.firm == other.firm else 1.0 * other.firm
+            one.push_x += x * overlap * share
+            one.push_y += y * overlap * share
+            other.push_x -= x * overlap * (1 - share)
+            other.push_y -= y * overlap * (1 - share)
+
+
+@helper
+def move(units: Table, room: Table, m: int) -> None:
+    edge = room.shape[2] - 1.01
+    for unit in units:
+        if not unit.alive:
+            continue
+        x, y = unit.x + unit.step_x, unit.y + unit.step_y
+        if unit.push_x or unit.push_y:
+            eased = min(1.0, MOST_PUSH / length(unit.push_x, unit.push_y))
+            x, y = x + unit.push_x * eased, y + unit.push_y * eased
+        x, y = min(max(x, 1.0), edge), min(max(y, 1.0), edge)
+        if not unit.flies and room[m, int(y), int(x)] < unit.radius + 1.42:
+            free_x, free_y = _off_the_walls(unit, room, m, x, y)
+            # A swerve into a wall would hold it there for good, so it tries the other side.
+            if unit.swerve * (unit.step_x * (free_y - y) - unit.step_y * (free_x - x)) < 0:
+                unit.swerve = -0.3 * np.sign(unit.swerve)
+            x, y = free_x, free_y
+        _steer(unit, x - unit.x, y - unit.y)
+        unit.vx, unit.vy = (x - unit.x) / TICK, (y - unit.y) / TICK
+        unit.x, unit.y = x, y
+        unit.step_x = unit.step_y = unit.push_x = unit.push_y = 0.0
+
+
+@helper
+def _steer(unit: Table, moved_x: float, moved_y: float) -> None:
+    """A unit that gets nowhere turns more and more to one side, until it is round what stops it."""
+    meant = unit.step_x**2 + unit.step_y**2
+    if moved_x * unit.step_x + moved_y * unit.step_y < 0.4 * meant and meant > 1e-3:
+        side = unit.swerve or unit.step_x * moved_y - unit.step_y * moved_x
+        unit.swerve = min(abs(unit.swerve) + 0.7, 3.0) * (1 if side > 0 else -1)
+    elif unit.swerve:
+        unit.swerve *= 0.75 * (abs(unit.swerve) > 0.2)
+
+
+@helper
+def _off_the_walls(unit: Table, room: Table, m: int, x: float, y: float) -> tuple[float, float]:
+    size = room.shape[2]
+    for row in range(max(int(y - unit.radius), 0), min(int(y + unit.radius) + 1, size)):
+        for column in range(max(int(x - unit.radius), 0), min(int(x + unit.radius) + 1, size)):
+            if room[m, row, column] == 0:
+                out_x, out_y = x - min(max(x, column), column + 1), y - min(max(y, row), row + 1)
+                far = length(out_x, out_y)
+                if far < unit.radius:
+                    x, y = x + out_x * (unit.radius / far - 1), y + out_y * (unit.radius / far - 1)
+    if min(x, y) < 0 or max(x, y) >= size or room[m, int(y), int(x)] == 0:
+        return unit.x, unit.y
+    return x, y

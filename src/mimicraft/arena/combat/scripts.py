@@ -1,0 +1,122 @@
+"""The scripted controllers. They see what the Bayesian unit sees, and give orders as often."""
+
+import numpy as np
+
+from mimicraft.arena.combat.grid import Grid, apart, length, near
+from mimicraft.arena.combat.layout import ATTACK, FOCUS, HOLD, KITE, MOVE, OUTSIDE, STAND, STEP
+from mimicraft.kernel import Table, helper
+
+COMPASS = np.array([(np.cos(turn), np.sin(turn)) for turn in np.arange(8) * np.pi / 4])
+
+# The kiting figures are those that won when versions of the script played each other.
+PATIENCE = 10  # the lull in which it gathers and waits for the enemy, before it goes to look
+WARNING = 1.25  # seconds; an enemy that can be in range by then is a threat
+OUTRANGES_BY = 0.4
+HURT = 0.67  # of its life
+DEADLY, DEADLY_IN_MELEE = 15, 2  # seconds in which the fire on it would kill it
+TURN_AROUND, WAY_BACK, OVERSHOOT = 0.85, 0.6, 1.2
+
+
+@helper
+def command(
+    battle: Table, units: Table, kinds: Table, duels: Table, laws: Table, grid: Grid, room: Table
+) -> None:
+    slots = len(units) // 2
+    for unit in units:
+        unit.claimed = unit.incoming
+    for seat in range(2):
+        script = battle.script[seat]
+        if script == OUTSIDE:
+            continue
+        for i in range(seat * slots, (seat + 1) * slots):
+            unit = units[i]
+            if not unit.alive:
+                continue
+            if unit.nearest < 0:
+                _march(battle, unit, seat)
+                continue
+            unit.order = HOLD if script == STAND and battle.lull >= battle.time else ATTACK
+            # As the game's own units do, it stays on a target for as long as that is in range.
+            if unit.target < 0 or not _in_range(unit, units[unit.target], duels):
+                unit.target = unit.nearest
+            if script in (FOCUS, KITE) and unit.cooldown <= STEP:
+                _focus(unit, units, kinds, duels, grid, 1 - seat)
+            elif script == KITE:
+                _kite(i, units, kinds, duels, laws, grid, room, battle.map)
+
+
+@helper
+def _march(battle: Table, unit: Table, seat: int) -> None:
+    unit.order, unit.target, unit.to_x, unit.to_y = MOVE, -1, battle.hunt_x[seat], battle.hunt_y[seat]
+    from_the_middle = length(unit.to_x - battle.hunt_x[1 - seat], unit.to_y - battle.hunt_y[1 - seat])
+    in_front = length(unit.to_x - unit.x, unit.to_y - unit.y) < from_the_middle + 0.6
+    if battle.script[seat] == STAND or (battle.script[seat] == KITE and in_front and battle.lull < PATIENCE):
+        unit.order = HOLD
+
+
+@helper
+def _in_range(unit: Table, other: Table, duels: Table) -> bool:
+    return bool(other.alive and other.seen and apart(unit, other) <= duels[unit.kind, other.kind].reach)
+
+
+@helper
+def _focus(unit: Table, units: Table, kinds: Table, duels: Table, grid: Grid, enemy: int) -> None:
+    """Fire on what does the most damage and falls soonest, unless enough is on its way to kill it."""
+    kind, best = kinds[unit.kind], 0.0
+    lunge = kind.speed * STEP
+    if unit.distance > kind.reach + lunge:
+        return
+    for k in range(near(grid, enemy, unit.x, unit.y, kind.reach + lunge)):
+        other = units[grid.found[k]]
+        duel = duels[unit.kind, other.kind]
+        left, short = other.health + other.shields - other.claimed, apart(unit, other) - duel.reach
+        if other.seen and left > 0 and short <= lunge:
+            worth = (kinds[other.kind].firepower + 1) * duel.blow / max(left, duel.blow)
+            worth /= 1 + 8 * max(short, 0.0)
+            if worth > best:
+                best, unit.target = worth, grid.found[k]
+    if best:
+        units[unit.target].claimed += duels[unit.kind, units[unit.target].kind].blow
+
+
+@helper
+def _kite(
+    i: int, units: Table, kinds: Table, duels: Table, laws: Table, grid: Grid, room: Table, m: int
+) -> None:
+    """While it reloads: back off if it outranges a threat or is hurt, else step in to make room behind."""
+    unit = units[i]
+    kind, nearest = kinds[unit.kind], units[unit.nearest]
+    away_x = away_y = fire = 0.0
+    outranges = False
+    for k in range(near(grid, 1 - 2 * i // len(units), unit.x, unit.y, laws.farthest)):
+        other = units[grid.found[k]]
+        threat, far = duels[other.kind, unit.kind], apart(unit, other)
+        if other.seen and far < threat.reach + WARNING * kinds[other.kind].speed:
+            away_x += (unit.x - other.x) * threat.dps / far**2
+            away_y += (unit.y - other.y) * threat.dps / far**2
+            outranges |= duels[unit.kind, other.kind].reach > threat.reach + OUTRANGES_BY
+            fire += threat.dps * (other.victim == i)
+    life = unit.health + unit.shields - unit.incoming
+    if kind.melee and fire * DEADLY_IN_MELEE <= life:
+        return
+    hurt = fire * DEADLY > life or life < HURT * (kind.health + kind.shields)
+    # How far it can go and still be back in range when it has reloaded.
+    spare = duels[unit.kind, nearest.kind].reach - unit.distance
+    spare += kind.speed * (unit.cooldown - TURN_AROUND) * WAY_BACK
+    if (away_x or away_y) and ((outranges and spare > 0) or (hurt and spare > -OVERSHOOT)):
+        _back_off(unit, away_x, away_y, room, m)
+    elif not (kind.melee or outranges):
+        unit.order, unit.to_x, unit.to_y = MOVE, nearest.x, nearest.y
+
+
+@helper
+def _back_off(unit: Table, away_x: float, away_y: float, room: Table, m: int) -> None:
+    best = -np.inf
+    for turn in range(len(COMPASS)):
+        along_x, along_y = COMPASS[turn, 0], COMPASS[turn, 1]
+        x, y = unit.x + 2 * along_x, unit.y + 2 * along_y
+        if min(x, y) >= 0 and max(x, y) < room.shape[2]:
+            free = 3.0 if unit.flies else min(room[m, int(y), int(x)], 3.0)
+            worth = (along_x * away_x + along_y * away_y) / length(away_x, away_y) + free / 3
+            if free and worth > best:
+                best, unit.order, unit.to_x, unit.to_y = worth, MOVE, x, y
