@@ -1,11 +1,16 @@
-"""Learn what to produce and what the enemy is opening with from real-time strategy replays."""
+"""Learn from real-time strategy replays what to produce, what the enemy is opening with, and how to fight."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from mimicraft.arena.economy import Economy as Economy
+    from mimicraft.contests.battles import battle as battle
+    from mimicraft.contests.tuning import tune as tune
     from mimicraft.errors import InputError as InputError
+    from mimicraft.micro.squad import Micro as Micro
+    from mimicraft.micro.squad import Unit as Unit
+    from mimicraft.micro.tables import Tables as Tables
     from mimicraft.models.advice import advise as advise
     from mimicraft.models.evaluation import evaluate as evaluate
     from mimicraft.models.learning import learn as learn
@@ -25,11 +30,18 @@ if TYPE_CHECKING:
     from mimicraft.records.game import Sighting as Sighting
     from mimicraft.records.sides import state_table as state_table
     from mimicraft.records.state import State as State
+    from mimicraft.rules.combat import Fighter as Fighter
+    from mimicraft.rules.combat import Weapon as Weapon
+    from mimicraft.rules.combat import combat_rules as combat_rules
 
 # Loaded on first use: the command starts quickly, and a bot needs none of what training does.
 _HOMES = {
     "arena.economy": ["Economy"],
+    "contests.battles": ["battle"],
+    "contests.tuning": ["tune"],
     "errors": ["InputError"],
+    "micro.squad": ["Micro", "Unit"],
+    "micro.tables": ["Tables"],
     "models.advice": ["advise"],
     "models.evaluation": ["evaluate"],
     "models.learning": ["learn"],
@@ -44,6 +56,7 @@ _HOMES = {
     "records.game": ["Game", "Order", "Player", "Score", "Sighting"],
     "records.sides": ["state_table"],
     "records.state": ["State"],
+    "rules.combat": ["Fighter", "Weapon", "combat_rules"],
 }
 
 if not TYPE_CHECKING:

@@ -5,11 +5,11 @@ import sys
 
 import typer
 
-from mimicraft.cli import models, openings, replays
+from mimicraft.cli import fights, models, openings, replays
 from mimicraft.errors import InputError
 
 app = typer.Typer(
-    help="Learn from real-time strategy replays what to produce and what the enemy is opening with.",
+    help="Learn from strategy games what to produce, what the enemy is opening with, and how to fight.",
     no_args_is_help=True,
     add_completion=False,
     rich_markup_mode=None,
@@ -25,6 +25,8 @@ for command in (
     openings.strategies,
     openings.scout,
     models.plan,
+    fights.battle,
+    fights.tune,
 ):
     app.command()(command)
 

@@ -1,0 +1,71 @@
+"""Tune the tables that ship with the package: `ship_tables.py WORK_FOLDER default|smax|SCENARIO...`.
+
+The work folder keeps the progress, so a run can be stopped and started again.
+"""
+
+import shutil
+import sys
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+import mimicraft
+from mimicraft.arena.terrain import TERRAINS, UNSEEN_TERRAINS
+from mimicraft.contests.fights import Fight, fight_of
+from mimicraft.contests.tuning import Journal, arena_bouts, evolve
+from mimicraft.micro.inference import Brain
+from mimicraft.micro.tables import SHIPPED, Tables
+
+MIXED = Fight("sc2", terrains=[terrain for terrain in TERRAINS if terrain not in UNSEEN_TERRAINS])
+GENERATIONS = {"default": 600, "smax": 250}
+
+
+def mirror(army, terrains=("open",)):
+    return replace(fight_of(army, None, None, False, "broodwar", "open"), terrains=terrains)
+
+
+def in_turn(bouts, brain, key):
+    generation = key[2]
+    return bouts[generation % len(bouts)](brain, key)
+
+
+def default(output):
+    """Mixed armies against `kite` in every generation, and one of the other fights in turn."""
+    untuned = Tables.load("untuned")
+    others = [
+        (mirror("12 Dragoon"), "kite", 2),
+        (replace(MIXED, mirrored=False), "kite", 2),
+        (MIXED, "focus", 2),
+        (mirror("36 Dragoon"), "kite", 1),
+        (replace(MIXED, mirrored=False), "stand", 2),
+        (mirror("3 Dragoon", MIXED.terrains), "kite", 2),
+        (mirror("12 Dragoon"), "focus", 2),
+        (replace(MIXED, mirrored=False), "closest", 2),
+        (mirror("4 Dragoon, 4 Zealot, 4 Hydralisk, 2 Vulture", MIXED.terrains), "kite", 2),
+        (MIXED, Brain([untuned]), 2),
+    ]
+    bouts = [*arena_bouts(MIXED, "kite", 3), partial(in_turn, [arena_bouts(*other)[0] for other in others])]
+    journal = Journal(output, "default")
+    evolve(untuned, bouts, journal, GENERATIONS["default"], 128, 0.6, 0, 1, report).save(output)
+
+
+def report(what, done, total):
+    if done % 20 == 0:
+        print(what, done, "of", total, flush=True)
+
+
+def main(work, *names):
+    for name in names:
+        output = Path(work) / f"{name if name in GENERATIONS else f'smax-{name}'}.json"
+        smax = partial(mimicraft.tune, output, engine="smax", population=64, spread=0.6, games=128, jobs=1)
+        if name == "default":
+            default(output)
+        elif name == "smax":
+            print(smax(scenario="all", start="untuned", generations=GENERATIONS[name], battles=1, games=1))
+        else:
+            print(name, smax(scenario=name, start="smax", generations=150, battles=8), flush=True)
+        shutil.copy(output, SHIPPED)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

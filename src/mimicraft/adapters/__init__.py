@@ -1,0 +1,1 @@
+"""Other people's engines. Nothing outside this package imports them."""

@@ -1,0 +1,1 @@
+"""Setting controllers against each other, in any engine: `battle` and `tune`."""
