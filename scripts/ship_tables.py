@@ -17,7 +17,7 @@ from mimicraft.micro.inference import Brain
 from mimicraft.micro.tables import SHIPPED, Tables
 
 MIXED = Fight("sc2", terrains=[terrain for terrain in TERRAINS if terrain not in UNSEEN_TERRAINS])
-GENERATIONS = {"default": 600, "smax": 250}
+GENERATIONS = {"default": 500, "smax": 250}
 
 
 def mirror(army, terrains=("open",)):
@@ -42,7 +42,9 @@ def default(output):
         (mirror("12 Dragoon"), "focus", 2),
         (replace(MIXED, mirrored=False), "closest", 2),
         (mirror("4 Dragoon, 4 Zealot, 4 Hydralisk, 2 Vulture", MIXED.terrains), "kite", 2),
+        (mirror("24 Dragoon"), "kite", 1),
         (MIXED, Brain([untuned]), 2),
+        (mirror("12 Dragoon"), "kite", 2),
     ]
     bouts = [*arena_bouts(MIXED, "kite", 3), partial(in_turn, [arena_bouts(*other)[0] for other in others])]
     journal = Journal(output, "default")

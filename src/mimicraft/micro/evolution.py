@@ -4,10 +4,11 @@ import warnings
 
 import numpy as np
 
-from mimicraft.micro.tables import RISES, Tables
+from mimicraft.micro.tables import RISES, SITUATIONS, Tables
 from mimicraft.micro.view import FIGHT, Array
 
-LEAST_SPREAD = 0.8  # of the first; noise would shrink the search long before it has arrived
+# Times the first. Noise would end the search before it has arrived, or fill seldom-used tables with nonsense.
+LEAST_SPREAD, MOST_SPREAD = 0.8, 2
 HABIT_SCALE = 0.15  # habits are more sensitive than log odds
 
 
@@ -20,8 +21,11 @@ class Evolution:
 
         self._start = start
         self._free = np.zeros(start.rises.shape, bool)
-        self._free[FIGHT:] = True
+        self._free[FIGHT : SITUATIONS.index("stalled")] = True
         self._free[:, RISES["occupation"]] = False  # walking into walls is never to be tried
+        # Left free, a squad that sees nobody learns to walk off, so that a script strings itself out.
+        for sense in ("objective", "flank", "momentum"):
+            self._free[SITUATIONS.index("searching"), RISES[sense]] = False
         rng = np.random.default_rng(seed)
         # With hundreds of noisy dimensions, a full covariance would never be learned.
         options: dict[str, object] = {
@@ -30,7 +34,7 @@ class Evolution:
             "verbose": -9,
             "seed": np.nan,
         }
-        options["minstd"] = LEAST_SPREAD * spread
+        options["minstd"], options["maxstd"] = LEAST_SPREAD * spread, MOST_SPREAD * spread
         options["randn"] = lambda *shape: rng.standard_normal(shape)
         self._strategy = cma.CMAEvolutionStrategy(
             np.zeros(self._free.sum() + len(start.habits)), spread, options

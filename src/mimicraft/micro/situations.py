@@ -52,4 +52,6 @@ def recognise(piece: Piece, standoff: Standoff, wanted: Array, read: Readings) -
         row[...] = holds[situation]
     degrees.clip(0, 1, out=degrees)
     degrees[len(MODES) : len(MODES) + len(in_sight)] *= degrees[FIGHT]
+    # Two careful squads would wait for each other for ever, so the last table takes over from the rest.
+    degrees[FIGHT:-1] *= 1 - degrees[-1]
     return degrees

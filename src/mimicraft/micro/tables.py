@@ -53,7 +53,7 @@ HABITS = (
     *("danger", "blow", "weak", "near", "last", "together", "rare", "waste", "stretch", "walk"),
     *("lunge", "charge", "lead", "blur", "elbow"),
 )
-WHOLE = [*range(len(MODES)), SITUATIONS.index("searching")]  # just one of these holds, and in full
+WHOLE = [SITUATIONS.index(name) for name in (*MODES, "searching", "stalled")]  # their degrees add up to 1
 # What a slider at 1 adds to the log odds of each level of a sense against the level before.
 SLIDERS = {
     "bravery": {"damage": 3, "gradient": 3, "aimed": 3, "threat": -3},
