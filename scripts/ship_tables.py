@@ -12,7 +12,8 @@ from pathlib import Path
 import mimicraft
 from mimicraft.arena.terrain import TERRAINS, UNSEEN_TERRAINS
 from mimicraft.contests.fights import Fight, fight_of
-from mimicraft.contests.tuning import Journal, arena_bouts, evolve
+from mimicraft.contests.journal import Journal
+from mimicraft.contests.tuning import arena_bouts, evolve
 from mimicraft.micro.inference import Brain
 from mimicraft.micro.tables import SHIPPED, Tables
 
@@ -47,8 +48,8 @@ def default(output):
         (mirror("12 Dragoon"), "kite", 2),
     ]
     bouts = [*arena_bouts(MIXED, "kite", 3), partial(in_turn, [arena_bouts(*other)[0] for other in others])]
-    journal = Journal(output, "default")
-    evolve(untuned, bouts, journal, GENERATIONS["default"], 128, 0.6, 0, 1, report).save(output)
+    journal = Journal(output, "default", 128)
+    journal.write_output(evolve(untuned, bouts, journal, GENERATIONS["default"], 128, 0.6, 0, 1, report))
 
 
 def report(what, done, total):
@@ -59,13 +60,15 @@ def report(what, done, total):
 def main(work, *names):
     for name in names:
         output = Path(work) / f"{name if name in GENERATIONS else f'smax-{name}'}.json"
-        smax = partial(mimicraft.tune, output, engine="smax", population=64, spread=0.6, games=128, jobs=1)
+        smax = partial(mimicraft.tune, output, engine="smax", population=64, spread=0.7, games=128, jobs=1)
         if name == "default":
             default(output)
         elif name == "smax":
-            print(smax(scenario="all", start="untuned", generations=GENERATIONS[name], battles=1, games=1))
+            print(smax(scenario="all", start="untuned", generations=GENERATIONS[name], battles=1), flush=True)
         else:
-            print(name, smax(scenario=name, start="smax", generations=150, battles=8), flush=True)
+            # From the tables for all, 5m_vs_6m settles on a straight fight and wins half.
+            start, generations = ("untuned", 300) if name == "5m_vs_6m" else ("smax", 120)
+            print(smax(scenario=name, start=start, generations=generations, battles=8), flush=True)
         shutil.copy(output, SHIPPED)
 
 

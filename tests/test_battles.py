@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 
 from mimicraft import InputError, Tables, battle, tune
-from mimicraft.contests.fights import Fight
+from mimicraft.arena.terrain import TERRAINS
+from mimicraft.contests.fights import Fight, fight_of
 from mimicraft.intervals import wilson
 from mimicraft.micro.inference import Brain
 
@@ -12,8 +13,19 @@ QUICK = {"units": 4, "start": "untuned", "population": 16, "battles": 6, "games"
 
 
 def test_the_controllers_rank_as_they_should():
-    for red, blue in (("focus", "closest"), ("kite", "focus"), ("bayes", "kite")):
+    for red, blue in (("focus", "closest"), ("bayes", "kite")):
         assert battle(red=red, blue=blue, games=40, jobs=1)["win_rate"] > 0.7
+
+
+@pytest.mark.parametrize("terrain", TERRAINS)
+def test_kite_is_the_strongest_script_on_any_terrain(terrain):
+    for blue in ("closest", "focus"):
+        assert battle(red="kite", blue=blue, terrain=terrain, games=20, jobs=1)["win_rate"] > 0.8
+
+
+def test_a_swarm_collides_alike_in_both_seats():
+    fight = fight_of("150 Zergling, 1 Ultralisk, +Metabolic Boost", None, None, False, "sc2", "choke")
+    assert 3 <= (fight.play("closest", "closest", (0,), range(0, 32, 2)).result > 0).sum() <= 13
 
 
 @pytest.mark.parametrize("script", ["closest", "kite"])
@@ -50,6 +62,8 @@ def test_the_command_gives_the_same_for_any_jobs(run):
         ({"units": 3, "red_army": "3 Marine"}, "only one of those"),
         ({"units": 0}, "1 to 1,000 units"),
         ({"games": 0}, "games must be"),
+        ({"seed": -1}, "seed must be a whole number"),
+        ({"red_army": ["Marine"]}, "or a dict of counts"),
         ({"bravery": 2}, "bravery must be"),
         ({"red": "kite", "bravery": 1}, "kite is a script"),
         ({"terrain": "hills"}, "did you mean 'hill'"),
@@ -76,11 +90,14 @@ def test_tuning_wins_more_and_goes_on_where_it_stopped(run, tmp_path):
     with pytest.raises(KeyboardInterrupt):
         tune(tmp_path / "parts.json", generations=12, progress=stop, **QUICK)
     journal = tmp_path / "parts.json.progress"
-    journal.write_bytes(journal.read_bytes()[:-200])  # as if killed while it wrote the eleventh
+    journal.write_bytes(journal.read_bytes()[:-260])  # as if killed while it wrote the eleventh
     options = [word for name, value in (QUICK | {"jobs": 2}).items() for word in (f"--{name}", value)]
     parts = run("tune", "-o", tmp_path / "parts.json", "--generations", 12, *options, "--json")
     assert (parts["resumed"], parts["win_rate"]) == (10, whole["win_rate"])
     assert (tmp_path / "parts.json").read_bytes() == (tmp_path / "whole.json").read_bytes()
+    (tmp_path / "parts.json").write_text(Tables.load("untuned").to_text(), encoding="utf-8")
+    with pytest.raises(InputError, match="not as this run wrote it"):
+        tune(tmp_path / "parts.json", **QUICK)
     with pytest.raises(InputError, match="not from a run with these settings"):
         tune(tmp_path / "parts.json", **QUICK | {"units": 5})
 

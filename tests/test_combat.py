@@ -244,7 +244,13 @@ def test_units_keep_off_walls_and_each_other(seed, terrain, script):
         units = combat.units[0]
         walking = units[units["alive"] & ~units["flies"]]
         assert not combat.ground.occupation[0, walking["y"].astype(int), walking["x"].astype(int)].any()
-        assert (units["incoming"][units["alive"]] > -1e-3).all()
+        flying = combat.shots[0, : combat.battles["shots"][0]]
+        on_its_way = np.zeros(len(units))
+        for shots in (flying, units[units["alive"] & (units["windup"] > 0)]):
+            np.add.at(
+                on_its_way, shots["victim"], combat.roster.blow[shots["kind"], units["kind"][shots["victim"]]]
+            )
+        assert units["incoming"][units["alive"]] == pytest.approx(on_its_way[units["alive"]], abs=1e-3)
         assert (life(units) <= combat.roster.life[units["kind"]]).all()
         if len(walking) > 1:
             radii = np.add.outer(walking["radius"], walking["radius"])[np.triu_indices(len(walking), 1)]
@@ -277,7 +283,8 @@ def test_armies_as_people_write_them(army):
         ("3 Stlker", "did you mean 'Stalker'"),
         ("3 Marine +Combat Shild", "did you mean 'Combat Shield'"),
         ("", "1 to 1,000 units"),
-        ("5000 Marine", "1 to 1,000 units"),
+        ("3 Marine, +Charge", "for none of the army's units"),
+        ("5,000 Marine", "1 to 1,000 units"),
         ("-3 Marine, 5 Zealot", "not negative"),
         ("2.5 Marine", "2.5 Marine"),
     ],

@@ -106,6 +106,33 @@ def test_a_hurt_unit_under_fire_flees():
     assert move.action == "flee" and move.to[0] < 10
 
 
+def test_an_enemy_that_it_cannot_attack_does_not_draw_it_from_its_goal():
+    overlord, goal = Unit("Overlord", 10, 30), np.array([40, 10])
+    trail = walk(Micro(), [Unit("Zealot", 10, 10)], 120, [overlord], goal=goal, mode="fight")
+    assert cdist(trail[:, 0], [goal]).min() < 2
+
+
+def test_a_squad_on_the_move_gets_to_grips_with_an_enemy_that_stands():
+    own, enemies = crowd("Stalker", 4, 0, 0), crowd("Stalker", 4, 20, 0, seed=1)
+    walk(micro := Micro(), own, 100, enemies, goal=(20, 0))
+    assert [move.action for move in micro.decide(own, enemies)] == ["attack"] * 4
+
+
+@pytest.mark.parametrize(
+    ("own", "asked", "cause"),
+    [
+        (Unit("Marnie", 0, 0), {}, "did you mean 'Marine'"),
+        (Unit("Marine", float("nan"), 0), {}, "finite numbers"),
+        (Unit("Marine", 0, 0), {"goal": (1, 2, 3)}, "a pair"),
+        (Unit("Marine", 0, 0, target=2), {}, "a place in the other list"),
+        (Unit("Marine", 0, 0), {"mode": "scouting"}, "did you mean 'scout'"),
+    ],
+)
+def test_a_mistake_is_named(own, asked, cause):
+    with pytest.raises(InputError, match=cause):
+        Micro().decide([own], **asked)
+
+
 def test_a_flock_arrives_together():
     own = crowd("Marine", 8, 0, 0, 4) + crowd("Stalker", 4, 0, 0, 4, seed=1)
     trail = walk(Micro(), own, 90, goal=(50, 0))
@@ -167,7 +194,7 @@ def test_cohesion_tightens_the_group_and_spacing_parts_neighbours(mode):
 
 def units(names):
     place = st.floats(-5, 40)
-    more = {"life": st.floats(0, 30), "cooldown": st.floats(0, 2), "target": st.none() | st.integers(0, 9)}
+    more = {"life": st.floats(0, 30), "cooldown": st.floats(0, 2)}
     return st.lists(st.builds(Unit, st.sampled_from(names), place, place, **more), max_size=8)
 
 

@@ -12,7 +12,20 @@ pytestmark = pytest.mark.skipif(not find_spec("jaxmarl"), reason="needs the extr
 SCENARIO, EPISODES = "5m_vs_6m", 64  # one size of one scenario, since JAX compiles for each
 
 
-def test_the_shipped_tables_win_where_no_script_does(capfd):
+def test_the_shipped_tables_win_where_no_script_does_with_available_actions(capfd, monkeypatch):
+    import jax
+
+    smax = open_smax(SCENARIO)
+    masks, step = jax.jit(jax.vmap(smax.env.get_avail_actions)), smax.step
+
+    def checked_step(state, actions, rng):
+        available = np.stack([masks(state)[agent] for agent in smax.env.agents], axis=1)
+        assert np.take_along_axis(available, actions[..., None], 2)[
+            np.asarray(state.state.unit_alive)[:, :5]
+        ].all()
+        return step(state, actions, rng)
+
+    monkeypatch.setattr(smax, "step", checked_step)
     assert battle(engine="smax", scenario=SCENARIO, games=EPISODES)["win_rate"] > 0.85
     assert not capfd.readouterr().out
 

@@ -72,8 +72,7 @@ def play_out(
     for _ in range(scenario.most_steps + 1):
         luck = rng.random((episodes // len(brain), allies))[live // len(brain)]
         decision = brain.decide(_view(scenario, troops, luck, lull[live]), live % len(brain))
-        # An attack on an enemy out of range costs nothing, and fires if the enemy walks in.
-        actions = np.where(decision.option == STOP, FIRST_ATTACK + decision.target, decision.option)
+        actions = np.where(decision.attacks, FIRST_ATTACK + decision.target, decision.option)
         before, troops = troops.health.sum(axis=1), step(live, troops, actions)
         lull[live] = (lull[live] + scenario.tick * scenario.ticks) * (troops.health.sum(axis=1) == before)
         ended[live] = _strength(scenario, troops)

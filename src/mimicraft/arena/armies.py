@@ -36,6 +36,9 @@ def read_army(army: Army, rules: CombatRules) -> list[Fighter]:
         raise InputError("an army's counts must be whole numbers, and not negative")
     if not 1 <= (size := sum(count for _, count in counts)) <= MOST_UNITS:
         raise InputError(f"an army has 1 to {MOST_UNITS:,} units, not {size:,}")
+    for upgrade in upgrades:
+        if all(rules.fighter(name, [upgrade]) == rules.fighter(name) for name, _ in counts):
+            raise InputError(f"{upgrade} is for none of the army's units")
     return [fighter for name, count in counts for fighter in [rules.fighter(name, upgrades)] * count]
 
 
@@ -59,9 +62,12 @@ def game_of(armies: Sequence[Army]) -> str:
 
 def _parts(army: Army) -> tuple[list[tuple[str, int]], list[str]]:
     if isinstance(army, str):
-        counts = [_counted(part.strip()) for part in re.split(r"[,;]|(?=\+\s*\D)", army) if part.strip()]
-    else:
+        parts = re.split(r";|(?<!\d),|,(?!\d{3})|(?=\+\s*\D)", army)
+        counts = [_counted(part.replace(",", "").strip()) for part in parts if part.strip()]
+    elif isinstance(army, Mapping):
         counts = list(army.items())
+    else:
+        raise InputError("an army is text such as '3 Marine, 1 Marauder', or a dict of counts")
     upgrades = [name[1:].strip() for name, _ in counts if name.startswith("+")]
     return [(name, count) for name, count in counts if not name.startswith("+")], upgrades
 

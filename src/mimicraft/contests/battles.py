@@ -11,7 +11,15 @@ import numpy as np
 from mimicraft.adapters.smax import open_smax
 from mimicraft.arena.armies import Army
 from mimicraft.arena.recording import Recording
-from mimicraft.contests.fights import SCORING, Controller, Fight, check_engine, controller, fight_of
+from mimicraft.contests.fights import (
+    SCORING,
+    Controller,
+    Fight,
+    check_engine,
+    check_numbers,
+    controller,
+    fight_of,
+)
 from mimicraft.errors import InputError
 from mimicraft.intervals import wilson
 from mimicraft.micro.inference import Brain
@@ -20,7 +28,6 @@ from mimicraft.micro.tables import Tables, shipped_tables
 from mimicraft.parallel import Progress, no_progress, run_all
 from mimicraft.report import watch as page
 
-MOST_GAMES = 10_000_000
 UNITS_A_BATCH, EPISODES_A_BATCH = 2400, 256
 
 
@@ -50,7 +57,7 @@ def battle(
     """What `mimicraft battle --json` prints. `tables` and the sliders are red's."""
     sides = {"red_army": red_army, "blue_army": blue_army, "blue": blue, "blue_tables": blue_tables}
     check_engine(engine, scenario, **sides, units=units, mixed=mixed, game=game, terrain=terrain)
-    check_games(games)
+    check_numbers(games=games, seed=seed)
     if engine == "smax" and watch:
         raise InputError("only battles in the arena can be watched")
     sliders = {"bravery": bravery, "cohesion": cohesion, "spacing": spacing}
@@ -73,11 +80,6 @@ def battle(
         result = fight.play(ours, theirs, (seed, SCORING), range(1), recording.add).result.item()
         page.write(Path(watch), recording.to_dict(red, blue, result))
     return tally(outcome) | {"red": red, "blue": blue, "game": fight.game, "watch": watch and str(watch)}
-
-
-def check_games(games: int) -> None:
-    if not 1 <= games <= MOST_GAMES:
-        raise InputError(f"games must be from 1 to {MOST_GAMES:,}, not {games:,}")
 
 
 def tables_for(scenario: str | None) -> str:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
+from numbers import Integral, Real
 
 import numpy as np
 
@@ -20,6 +21,14 @@ CONTROLLERS = ("closest", "focus", "kite", "stand", "bayes-best", "bayes")
 ENGINES = ("arena", "smax")
 SCORING, TUNING = range(2)  # a part of every seed, so that nothing is scored on a battle that it was tuned on
 USUAL_UNITS = 12
+LIMITS: dict[str, tuple[float, float]] = {
+    "games": (1, 10_000_000),
+    "seed": (0, 2**64),
+    "generations": (1, 100_000),
+    "population": (4, 1024),
+    "battles": (1, 1024),
+    "spread": (0.001, 10),
+}
 
 Key = tuple[int, ...]
 Controller = str | Brain
@@ -91,6 +100,16 @@ def fight_of(
     game = game or armies.game_of(given)
     red, blue = (tuple(armies.read_army(army, combat_rules(game))) for army in (given[0], given[-1]))
     return Fight(game, red, blue, terrains)
+
+
+def check_numbers(**numbers: float) -> None:
+    for name, number in numbers.items():
+        least, most = LIMITS[name]
+        whole = isinstance(least, int)
+        if not isinstance(number, Integral if whole else Real) or not least <= number <= most:
+            raise InputError(
+                f"{name} must be a {'whole ' * whole}number from {least} to {most:,}, not {number!r}"
+            )
 
 
 def check_engine(engine: str, scenario: str | None, **of_the_arena: object) -> None:

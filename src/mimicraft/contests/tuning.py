@@ -1,10 +1,8 @@
 """`tune`: better tables for a fight, from battles."""
 
-import json
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
-from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
@@ -13,13 +11,22 @@ import numpy as np
 from mimicraft.adapters.smax import SCENARIOS, Scenario, Troops, open_smax
 from mimicraft.adapters.smax_sparring import spar
 from mimicraft.arena.armies import Army
-from mimicraft.contests.battles import check_games, score_in_arena, score_in_smax, tables_for, tally
-from mimicraft.contests.fights import TUNING, Controller, Fight, Key, check_engine, controller, fight_of
-from mimicraft.errors import InputError
+from mimicraft.contests.battles import score_in_arena, score_in_smax, tables_for, tally
+from mimicraft.contests.fights import (
+    TUNING,
+    Controller,
+    Fight,
+    Key,
+    check_engine,
+    check_numbers,
+    controller,
+    fight_of,
+)
+from mimicraft.contests.journal import Journal
 from mimicraft.micro.evolution import Evolution
 from mimicraft.micro.inference import Brain
 from mimicraft.micro.outcome import Outcome, joined
-from mimicraft.micro.tables import Tables, check_target
+from mimicraft.micro.tables import Tables
 from mimicraft.parallel import Progress, no_progress, run_all
 
 # A batch of battles, each played once with each of a brain's sets of tables.
@@ -28,7 +35,6 @@ Bout = Callable[[Brain, Key], Outcome]
 BATTLES_A_BOUT = 4
 STARTS = 2048  # drawn from SMAX for each scenario
 TIME_LIMIT = 70  # shorter than a battle's, so that no time goes on tables that only run away
-LIMITS = {"generations": (1, 100_000), "population": (4, 1024), "battles": (1, 1024), "spread": (0.001, 10)}
 
 
 def tune(
@@ -56,11 +62,9 @@ def tune(
     """Write tuned tables to `output`, and return what `mimicraft tune --json` prints."""
     sides = {"red_army": red_army, "blue_army": blue_army, "blue": blue}
     check_engine(engine, scenario, **sides, units=units, mixed=mixed, game=game, terrain=terrain)
-    check_games(games)
-    for name, value in zip(LIMITS, (generations, population, battles, spread), strict=True):
-        if not LIMITS[name][0] <= value <= LIMITS[name][1]:
-            raise InputError(f"{name} must be from {LIMITS[name][0]} to {LIMITS[name][1]:,}, not {value}")
-    check_target(Path(output))
+    check_numbers(
+        games=games, seed=seed, generations=generations, population=population, battles=battles, spread=spread
+    )
     before, blue = Tables.load(start or tables_for(scenario)), blue or "kite"
     if scenario:
         names = SCENARIOS if scenario == "all" else [scenario]
@@ -77,9 +81,11 @@ def tune(
         def score(brain: Brain) -> Outcome:
             return score_in_arena(fight, brain, enemy, games, seed, jobs, progress)
 
-    journal = Journal(Path(output), f"{task} {before.to_dict()} {population} {battles} {spread} {seed}")
+    journal = Journal(Path(output), f"{task} {before.to_dict()} {battles} {spread} {seed}", population)
     resumed = min(len(journal.scores), generations)
-    evolve(before, bouts, journal, generations, population, spread, seed, jobs, progress).save(output)
+    journal.write_output(
+        evolve(before, bouts, journal, generations, population, spread, seed, jobs, progress)
+    )
     after = tally(score(Brain([Tables.load(Path(output))])))
     start_rate = tally(score(Brain([before])))["win_rate"]
     return after | {
@@ -117,33 +123,6 @@ def _smax_bout(scenario: Scenario, starts: Troops, size: int, brain: Brain, key:
     rng = np.random.default_rng(key)
     chosen = rng.choice(STARTS, size, replace=False)
     return spar(scenario, Troops(*(field[chosen] for field in starts)), brain, rng)
-
-
-class Journal:
-    """Each generation's scores, in a file beside the tables. They are all that is needed to go on."""
-
-    def __init__(self, output: Path, settings: str) -> None:
-        self.path = output.with_name(f"{output.name}.progress")
-        heading = f"mimicraft tuning {sha256(settings.encode()).hexdigest()}\n".encode()
-        kept = self.path.read_bytes() if self.path.exists() else b""
-        if kept and not kept.startswith(heading):
-            raise InputError(
-                f"{self.path}: is not from a run with these settings; delete it, or name another output"
-            )
-        kept = kept[: kept.rfind(b"\n") + 1]  # a run that was killed may have left half a line
-        try:
-            self.scores: list[list[float]] = [json.loads(line) for line in kept.splitlines()[1:]]
-        except ValueError as error:
-            raise InputError(f"{self.path}: is damaged; delete it to start again") from error
-        self.path.parent.mkdir(parents=True, exist_ok=True)
-        with self.path.open("ab") as file:
-            file.truncate(len(kept))
-            file.write(b"" if kept else heading)
-
-    def add(self, scores: list[float]) -> None:
-        self.scores.append(scores)
-        with self.path.open("ab") as file:
-            file.write(f"{json.dumps(scores)}\n".encode())
 
 
 def evolve(

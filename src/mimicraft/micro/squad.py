@@ -14,7 +14,7 @@ from mimicraft.micro.inference import Brain, Decision
 from mimicraft.micro.reasons import Reasons, option_names, reasons
 from mimicraft.micro.roster import Roster
 from mimicraft.micro.situations import AMBUSH
-from mimicraft.micro.standoff import LOOK_AHEAD, nearest_victims
+from mimicraft.micro.standoff import LOOK_AHEAD, NO_VICTIM, nearest_victims
 from mimicraft.micro.tables import SITUATIONS, Tables
 from mimicraft.micro.view import FIGHT, MODES, MOST_UNITS, Array, Controls, Mind, Squad, View
 from mimicraft.rules.combat import Fighter, combat_rules
@@ -103,20 +103,23 @@ class Micro:
         if not own:
             return []
         self._meet([unit.kind for unit in (*own, *enemies)])
-        squad, theirs = self._squad(own), self._squad(enemies or own[:1], present=bool(enemies))
+        squad = self._squad(own, len(enemies))
+        theirs = self._squad(enemies, len(own)) if enemies else squad._replace(present=~squad.present)
         nearest, distance = nearest_victims(squad, theirs, self._roster)
         threatened = nearest_victims(theirs, squad, self._roster)[1][theirs.present]
         in_contact = min(distance.min(), threatened.min(initial=np.inf)) < CONTACT
         fights = mode == "fight" or (mode == "move" and in_contact)
-        goals = [goal or (unit.x, unit.y) for unit in own]
-        if fights and enemies:
-            goals = [(enemies[at].x, enemies[at].y) for at in nearest[0].tolist()]
-        goal_x, goal_y, vx, vy = _columns(
-            [(*(unit.goal or common), unit.vx, unit.vy) for unit, common in zip(own, goals, strict=True)]
-        )
+        chased = np.where(fights & (distance[0] < NO_VICTIM), nearest[0], -1).tolist()
+        goals = [
+            _goal(unit, None if at < 0 else enemies[at], goal) for unit, at in zip(own, chased, strict=True)
+        ]
+        goal_x, goal_y, vx, vy = _columns([(*to, u.vx, u.vy) for u, to in zip(own, goals, strict=True)], 4)
         life = float(squad.life.sum())
         quiet = life >= self._life and not squad.cooldown.any()
-        self._lull, self._life = (self._lull + self._controls.step) * quiet if fights else AMBUSH, life
+        self._lull, self._life = (
+            (self._lull + self._controls.step) * quiet if fights or enemies else AMBUSH,
+            life,
+        )
         taken = FIGHT if fights else MODES.index(mode)
         mind = Mind(taken, goal_x, goal_y, vx, vy, self._rng.random(len(own)))
         lull, maps = np.array([self._lull]), np.zeros(1, np.intp)
@@ -129,7 +132,7 @@ class Micro:
             self._kinds |= {kind: at for at, kind in enumerate(new, len(self._kinds))}
             self._roster = Roster([*self._roster.fighters, *fighters])
 
-    def _squad(self, units: Sequence[Unit], present: bool = True) -> Squad:
+    def _squad(self, units: Sequence[Unit], others: int) -> Squad:
         if len(units) > MOST_UNITS:
             raise InputError(f"a squad has up to {MOST_UNITS:,} units, not {len(units):,}")
         kinds, full = [self._kinds[unit.kind] for unit in units], self._roster.life.tolist()
@@ -143,7 +146,10 @@ class Micro:
             )
             for u, kind in zip(units, kinds, strict=True)
         ]
-        return Squad(np.full((1, len(units)), present), np.array([kinds]), *_columns(rows))
+        columns = _columns(rows, 5)
+        if columns[-1].max() >= others:
+            raise InputError(f"a unit's target is a place in the other list, which has {others} units")
+        return Squad(np.ones((1, len(units)), bool), np.array([kinds]), *columns)
 
     def _moves(self, squad: Squad, decision: Decision) -> list[Move]:
         assert decision.workings
@@ -170,8 +176,19 @@ class Micro:
         ]
 
 
-def _columns(rows: Sequence[tuple[Any, ...]]) -> Array:
-    columns = np.array(rows, np.float32).T[:, None]
-    if not np.isfinite(columns).all():
-        raise InputError("a unit's place, speed, life, cooldown and goal must be finite numbers")
-    return columns
+def _goal(unit: Unit, chased: Unit | None, common: Point | None) -> Point:
+    if unit.goal is not None:
+        return unit.goal
+    if chased is not None:
+        return chased.x, chased.y
+    return (unit.x, unit.y) if common is None else common
+
+
+def _columns(rows: Sequence[tuple[Any, ...]], count: int) -> Array:
+    try:
+        columns = np.array(rows, np.float32).reshape(len(rows), count).T[:, None]
+        if np.isfinite(columns).all():
+            return columns
+    except (ValueError, TypeError):
+        pass
+    raise InputError("a unit's figures must be finite numbers, and a goal a pair of them")

@@ -6,6 +6,7 @@ from mimicraft.micro.roster import Roster
 from mimicraft.micro.view import Array, Piece, Squad
 
 LOOK_AHEAD = 0.5  # seconds; an option is judged by where it leads in this time
+NO_VICTIM = 1e4
 
 
 class Standoff:
@@ -44,7 +45,9 @@ class Standoff:
         self.distance = hypot(self.east, self.north)
 
         # The gap when its next shot could leave.
-        soon = distance + np.minimum(self.distance - distance, 0) * (controls.step / LOOK_AHEAD)
+        soon = distance + np.minimum(self.distance - distance, 0) * (
+            controls.step / LOOK_AHEAD * controls.chases
+        )
         self.gap = soon - self.reach
         steps = np.abs(habits["lunge"] + habits["charge"] * roster.melee[self.kind])
         lunge = self.speed * (controls.step * controls.chases) * steps
@@ -58,9 +61,9 @@ class Standoff:
 
 
 def nearest_victims(own: Squad, enemies: Squad, roster: Roster) -> tuple[Array, Array]:
-    """By (fight, unit): the nearest enemy that each can attack, and how far; very far if there is none."""
+    """By (fight, unit): the nearest enemy that each can attack, and how far; over `NO_VICTIM` if none."""
     distance = hypot(enemies.x[:, None] - own.x[..., None], enemies.y[:, None] - own.y[..., None])
-    distance += np.float32(1e4) * (
+    distance += np.float32(NO_VICTIM) * (
         (roster.blow[own.kind[..., None], enemies.kind[:, None]] == 0) | ~enemies.present[:, None]
     )
     return distance.argmin(axis=2), distance.min(axis=2)

@@ -125,15 +125,23 @@ class Tables:
             raise unknown_name("tables", source, shipped_tables())
         try:
             return cls.from_dict(json.loads(read_text(Path(source), MAX_BYTES)))
-        except json.JSONDecodeError as error:
+        except (json.JSONDecodeError, RecursionError) as error:
             raise InputError(f"{source}: not JSON: {error}") from error
         except InputError as error:
             raise InputError(f"{source}: {error}") from error
 
     def save(self, path: str | Path) -> None:
-        """One table to a line. It replaces other tables, and no other file."""
+        """It replaces other tables, and no other file."""
         path = Path(path)
-        check_target(path)
+        if path.exists() and (path.is_dir() or path.stat().st_size):
+            try:
+                Tables.load(path)
+            except InputError as error:
+                raise InputError(f"{path}: exists and is not a file of tables; name another file") from error
+        replace_text(path, self.to_text())
+
+    def to_text(self) -> str:
+        """JSON, with one table to a line."""
         saved = self.to_dict()
         blocks = [
             f'"{situation}": {{\n'
@@ -142,15 +150,7 @@ class Tables:
             for situation, tables in saved.pop("tables").items()
             if tables
         ]
-        replace_text(path, json.dumps(saved)[:-1] + ', "tables": {\n' + ",\n".join(blocks) + "\n}}\n")
-
-
-def check_target(path: Path) -> None:
-    if path.exists() and (path.is_dir() or path.stat().st_size):
-        try:
-            Tables.load(path)
-        except InputError as error:
-            raise InputError(f"{path}: exists and is not a file of tables; name another file") from error
+        return json.dumps(saved)[:-1] + ', "tables": {\n' + ",\n".join(blocks) + "\n}}\n"
 
 
 @cache

@@ -135,7 +135,8 @@ class CombatRules:
             if upgrade.levels == 1:
                 known += [(name, upgrade, 1), (upgrade.called or name, upgrade, 1)]
             else:
-                known += [(f"{name}Level{level}", upgrade, level) for level in range(1, upgrade.levels + 1)]
+                stem = f"{name} Level " if " " in name else f"{name}Level"
+                known += [(f"{stem}{level}", upgrade, level) for level in range(1, upgrade.levels + 1)]
         return {plain(entry[0]): entry for entry in known}
 
 

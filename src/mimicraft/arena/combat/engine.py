@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from mimicraft.arena.combat import layout
 from mimicraft.arena.combat.grid import Grid, empty_grid, fill
 from mimicraft.arena.combat.layout import STEP, TICK, TICKS_A_STEP
-from mimicraft.arena.combat.movement import NEIGHBOURS, jostle, list_neighbours, move, route
+from mimicraft.arena.combat.movement import jostle, list_neighbours, move, route
 from mimicraft.arena.combat.paths import Land, survey
 from mimicraft.arena.combat.scripts import command
 from mimicraft.arena.combat.sight import look
@@ -45,7 +45,7 @@ class Combat:
         flights = (missiles["reach"] + laws["fastest"]) / missiles["missile"] / missiles["cooldown"]
         self.shots = np.zeros((battles, 2 * slots * (2 + ceil(flights.max(initial=0)))), layout.SHOT)
         self._land, self._grid = survey(ground), empty_grid(slots, ground.height.shape[2])
-        self._pairs = np.zeros((2 * slots * NEIGHBOURS, 2), np.int32)
+        self._pairs = np.zeros((2 * slots * slots, 2), np.int32)  # for all; memory is taken only as used
 
     def place(self, rows: slice | int, seat: int, kinds: Sequence[int] | NDArray[np.intp], xy: Table) -> None:
         """Put a seat's army into some of the battles."""
@@ -139,4 +139,4 @@ def _advance(
                 battle.over = True
                 break
             look(battle, units, kinds, duels, laws, grid, land)
-            command(battle, units, kinds, duels, laws, grid, land.room)
+            command(battle, units, kinds, duels, laws, grid, land)

@@ -42,7 +42,7 @@ UNIT = _record(
     " to_x to_y"  # where it was told to move
     " way_x way_y"  # the next point on its path
     " goal_x goal_y"  # the next point on its path to the enemy
-    " step_x step_y push_x push_y swerve"
+    " step_x step_y next_x next_y push_x push_y swerve"
     " distance"  # to the nearest
     " luck",  # drawn anew at each step, for a controller that samples
     "kind order target"

@@ -7,8 +7,8 @@ from mimicraft.arena.combat.layout import ATTACK, MOVE, STEP, TICK
 from mimicraft.arena.combat.paths import Land, waypoint
 from mimicraft.kernel import Table, helper
 
-NEIGHBOURS = 48  # pairs kept for each unit; more cannot stand round one
-MOST_PUSH = 0.4  # in a tick; a crowd's pushes add up, and would throw a unit through a wall
+MOST_PUSH = 0.3  # in a round; a crowd's pushes add up, and would throw a unit through a wall
+ROUNDS, SQUEEZED = 4, 0.2  # of pushing in a tick, while any two overlap by more than this share
 
 
 @helper
@@ -31,12 +31,14 @@ def list_neighbours(units: Table, kinds: Table, laws: Table, grid: Grid, pairs: 
     for i, unit in enumerate(units):
         if not unit.alive or unit.flies:
             continue
-        within = unit.radius + laws.widest + (kinds[unit.kind].speed + laws.fastest) * STEP
+        ahead = unit.radius + kinds[unit.kind].speed * STEP
         for seat in range(2 * i // len(units), 2):
-            for k in range(near(grid, seat, unit.x, unit.y, within)):
-                if count < len(pairs):
-                    pairs[count, 0], pairs[count, 1] = i, found[k]
-                    count += found[k] > i and not units[found[k]].flies
+            for k in range(near(grid, seat, unit.x, unit.y, ahead + laws.widest + laws.fastest * STEP)):
+                other = units[found[k]]
+                within = ahead + other.radius + kinds[other.kind].speed * STEP
+                close = (other.x - unit.x) ** 2 + (other.y - unit.y) ** 2 < within * within
+                pairs[count, 0], pairs[count, 1] = i, found[k]
+                count += close & (found[k] > i) & (not other.flies)
     return count
 
 
@@ -52,20 +54,31 @@ def head_for(unit: Table, x: float, y: float, most: float) -> None:
 
 @helper
 def jostle(units: Table, pairs: Table, count: int) -> None:
-    """A unit that stands its ground is not shoved by one that walks."""
-    for k in range(count):
-        one, other = units[pairs[k, 0]], units[pairs[k, 1]]
-        x = one.x + one.step_x - other.x - other.step_x
-        y = one.y + one.step_y - other.y - other.step_y
-        touching = one.radius + other.radius
-        if x * x + y * y < touching * touching and one.alive and other.alive:
-            x += 1e-4 * (x == 0 and y == 0)
-            overlap = touching / length(x, y) - 1
-            share = 0.5 if one.firm == other.firm else 1.0 * other.firm
-            one.push_x += x * overlap * share
-            one.push_y += y * overlap * share
-            other.push_x -= x * overlap * (1 - share)
-            other.push_y -= y * overlap * (1 - share)
+    """A unit that stands its ground is not shoved by one that walks. All of a round's pushes act at once."""
+    for unit in units:
+        unit.next_x, unit.next_y = unit.x + unit.step_x, unit.y + unit.step_y
+    for _ in range(ROUNDS):
+        deepest = 0.0
+        for k in range(count):
+            one, other = units[pairs[k, 0]], units[pairs[k, 1]]
+            x, y, touching = one.next_x - other.next_x, one.next_y - other.next_y, one.radius + other.radius
+            if x * x + y * y < touching * touching and one.alive and other.alive:
+                x += 1e-4 * (x == 0 and y == 0)
+                overlap = touching / length(x, y) - 1
+                deepest = max(deepest, overlap)
+                share = 0.5 if one.firm == other.firm else 1.0 * other.firm
+                one.push_x += x * overlap * share
+                one.push_y += y * overlap * share
+                other.push_x -= x * overlap * (1 - share)
+                other.push_y -= y * overlap * (1 - share)
+        for unit in units:
+            if unit.push_x or unit.push_y:
+                eased = min(1.0, MOST_PUSH / length(unit.push_x, unit.push_y))
+                unit.next_x += unit.push_x * eased
+                unit.next_y += unit.push_y * eased
+                unit.push_x = unit.push_y = 0.0
+        if deepest < SQUEEZED:
+            break
 
 
 @helper
@@ -74,11 +87,7 @@ def move(units: Table, room: Table, m: int) -> None:
     for unit in units:
         if not unit.alive:
             continue
-        x, y = unit.x + unit.step_x, unit.y + unit.step_y
-        if unit.push_x or unit.push_y:
-            eased = min(1.0, MOST_PUSH / length(unit.push_x, unit.push_y))
-            x, y = x + unit.push_x * eased, y + unit.push_y * eased
-        x, y = min(max(x, 1.0), edge), min(max(y, 1.0), edge)
+        x, y = min(max(unit.next_x, 1.0), edge), min(max(unit.next_y, 1.0), edge)
         if not unit.flies and room[m, int(y), int(x)] < unit.radius + 1.42:
             free_x, free_y = _off_the_walls(unit, room, m, x, y)
             # A swerve into a wall would hold it there for good, so it tries the other side.
@@ -88,7 +97,7 @@ def move(units: Table, room: Table, m: int) -> None:
         _steer(unit, x - unit.x, y - unit.y)
         unit.vx, unit.vy = (x - unit.x) / TICK, (y - unit.y) / TICK
         unit.x, unit.y = x, y
-        unit.step_x = unit.step_y = unit.push_x = unit.push_y = 0.0
+        unit.step_x = unit.step_y = 0.0
 
 
 @helper

@@ -4,12 +4,14 @@ import numpy as np
 
 from mimicraft.arena.combat.grid import Grid, apart, length, near
 from mimicraft.arena.combat.layout import ATTACK, FOCUS, HOLD, KITE, MOVE, OUTSIDE, STAND, STEP
+from mimicraft.arena.combat.paths import Land
 from mimicraft.kernel import Table, helper
 
 COMPASS = np.array([(np.cos(turn), np.sin(turn)) for turn in np.arange(8) * np.pi / 4])
 
 # The kiting figures are those that won when versions of the script played each other.
 PATIENCE = 10  # the lull in which it gathers and waits for the enemy, before it goes to look
+UNDER_FIRE = 1.5  # a shorter lull than this
 WARNING = 1.25  # seconds; an enemy that can be in range by then is a threat
 OUTRANGES_BY = 0.4
 HURT = 0.67  # of its life
@@ -19,7 +21,7 @@ TURN_AROUND, WAY_BACK, OVERSHOOT = 0.85, 0.6, 1.2
 
 @helper
 def command(
-    battle: Table, units: Table, kinds: Table, duels: Table, laws: Table, grid: Grid, room: Table
+    battle: Table, units: Table, kinds: Table, duels: Table, laws: Table, grid: Grid, land: Land
 ) -> None:
     slots = len(units) // 2
     for unit in units:
@@ -33,7 +35,7 @@ def command(
             if not unit.alive:
                 continue
             if unit.nearest < 0:
-                _march(battle, unit, seat)
+                _march(battle, unit, seat, land.height)
                 continue
             unit.order = HOLD if script == STAND and battle.lull >= battle.time else ATTACK
             # As the game's own units do, it stays on a target for as long as that is in range.
@@ -42,16 +44,23 @@ def command(
             if script in (FOCUS, KITE) and unit.cooldown <= STEP:
                 _focus(unit, units, kinds, duels, grid, 1 - seat)
             elif script == KITE:
-                _kite(i, units, kinds, duels, laws, grid, room, battle.map)
+                _kite(i, units, kinds, duels, laws, grid, land.room, battle.map)
 
 
 @helper
-def _march(battle: Table, unit: Table, seat: int) -> None:
-    unit.order, unit.target, unit.to_x, unit.to_y = MOVE, -1, battle.hunt_x[seat], battle.hunt_y[seat]
-    from_the_middle = length(unit.to_x - battle.hunt_x[1 - seat], unit.to_y - battle.hunt_y[1 - seat])
-    in_front = length(unit.to_x - unit.x, unit.to_y - unit.y) < from_the_middle + 0.6
-    if battle.script[seat] == STAND or (battle.script[seat] == KITE and in_front and battle.lull < PATIENCE):
+def _march(battle: Table, unit: Table, seat: int, height: Table) -> None:
+    """With no enemy in sight. `kite` gathers and waits, unless it is under fire or has a hill to take."""
+    x, y = battle.hunt_x[seat], battle.hunt_y[seat]
+    own_x, own_y = battle.hunt_x[1 - seat], battle.hunt_y[1 - seat]
+    unit.order, unit.target, unit.to_x, unit.to_y = MOVE, -1, x, y
+    if battle.script[seat] == STAND and battle.lull >= battle.time:
         unit.order = HOLD
+    elif battle.script[seat] == KITE and UNDER_FIRE < battle.lull < PATIENCE:
+        m = battle.map
+        between = height[m, int((y + own_y) / 2), int((x + own_x) / 2)]
+        hill = between > max(height[m, int(y), int(x)], height[m, int(own_y), int(own_x)])
+        if not hill and length(x - unit.x, y - unit.y) < length(x - own_x, y - own_y) + 0.6:
+            unit.order = HOLD
 
 
 @helper
