@@ -28,7 +28,9 @@ def field(red, blue, rules=SC2, terrain=("open", 0), upgrades=((), ())):
     slots = max(len(red), len(blue))
     combat = Combat(rules, roster, lay_out([terrain], 48), 1, slots, 1000)
     for seat, side in enumerate((red, blue)):
-        combat.place(0, seat, np.arange(len(side)) + seat * len(red), [unit[1:] for unit in side])
+        combat.place(
+            0, seat, np.arange(len(side)) + seat * len(red), *np.transpose([unit[1:] for unit in side])
+        )
     combat.advance()
     return combat, combat.units[0, : len(red)], combat.units[0, slots : slots + len(blue)]
 

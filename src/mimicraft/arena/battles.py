@@ -1,14 +1,13 @@
-"""Battles between two armies: setting them up, and playing them out."""
+"""Playing battles out, with scripts or the Bayesian unit in command."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from math import ceil
 
 import numpy as np
 
 from mimicraft.arena.combat import layout
 from mimicraft.arena.combat.engine import Combat
-from mimicraft.arena.terrain import HALF_BAND, VARIANTS, lay_out
+from mimicraft.arena.deployment import Setup, deploy
 from mimicraft.micro.inference import Brain, Decision
 from mimicraft.micro.outcome import Outcome
 from mimicraft.micro.roster import Roster
@@ -17,18 +16,8 @@ from mimicraft.micro.view import FIGHT, Array, Controls, Mind, Squad, View
 from mimicraft.rules.combat import CombatRules
 
 TIME_LIMIT = 120.0
-PACKING = 0.5  # of the ground within an army's outline, the share that its units cover
 CONTROLS = Controls(layout.STEP)
 SCRIPTS = {"closest": layout.CLOSEST, "focus": layout.FOCUS, "kite": layout.KITE, "stand": layout.STAND}
-
-
-@dataclass(frozen=True)
-class Setup:
-    red: Sequence[int]  # kinds, in the roster
-    blue: Sequence[int]
-    terrain: str
-    seed: Sequence[int]
-    red_seat: int  # seat 0 starts in the west
 
 
 Watcher = Callable[[Combat, dict[int, Decision]], None]
@@ -45,7 +34,7 @@ def play(
 ) -> Outcome:
     """Red is a script or a brain. A brain with several sets of tables plays every setup with each."""
     copies = len(red) if isinstance(red, Brain) else 1
-    combat = _deploy(rules, roster, setups, copies, time_limit)
+    combat = deploy(rules, roster, setups, copies, time_limit)
     red_seat = np.repeat([setup.red_seat for setup in setups], copies)
     rows = np.arange(len(red_seat))
     brains = []
@@ -76,48 +65,12 @@ def play(
     return Outcome(*(figure.reshape(len(setups), copies) for figure in figures))
 
 
-def _deploy(
-    rules: CombatRules, roster: Roster, setups: Sequence[Setup], copies: int, time_limit: float
-) -> Combat:
-    armies = [army for setup in setups for army in (setup.red, setup.blue)]
-    outline = max(np.sqrt((roster.radius[army] ** 2).sum() / PACKING) for army in map(list, armies))
-    half_size = max(24, 2 * ceil((HALF_BAND + 2 * outline + 5) / 2))
-    rngs = [np.random.default_rng(setup.seed) for setup in setups]
-    maps = [
-        (setup.terrain, int(rng.integers(VARIANTS)) * (setup.terrain != "open"))
-        for setup, rng in zip(setups, rngs, strict=True)
-    ]
-    distinct = sorted(set(maps))
-    ground = lay_out(distinct, 2 * half_size)
-    combat = Combat(rules, roster, ground, len(setups) * copies, max(map(len, armies)), time_limit)
-    for s, (setup, rng) in enumerate(zip(setups, rngs, strict=True)):
-        rows = slice(s * copies, (s + 1) * copies)
-        combat.battles["map"][rows], combat.battles["dice"][rows] = (
-            distinct.index(maps[s]),
-            rng.integers(2**48),
-        )
-        for army, seat in ((setup.red, setup.red_seat), (setup.blue, 1 - setup.red_seat)):
-            kinds = rng.permutation(army)
-            # A sunflower's spiral packs any number of units evenly.
-            areas = roster.radius[kinds] ** 2 / PACKING
-            out, turn = (
-                np.sqrt(np.cumsum(areas) - areas / 2),
-                np.arange(len(kinds)) * 2.39996 + rng.uniform(0, 7),
-            )
-            centre = (2 * seat - 1) * (HALF_BAND + 2 + out[-1] + rng.uniform(0, 1.5)) + 1j * rng.uniform(
-                -6, 6
-            )
-            places = centre + out * np.exp(1j * turn)
-            combat.place(rows, seat, kinds, half_size + np.column_stack([places.real, places.imag]))
-    return combat
-
-
 def _strength(combat: Combat) -> Array:
     """By (battle, seat)."""
     units = combat.units
     life = (units["health"] + units["shields"]) * units["alive"]
     each = combat.roster.strength(units["kind"], life)
-    return each.reshape(len(each), 2, -1).sum(axis=2)  # type: ignore[no-any-return]
+    return np.add.reduceat(each, [0, combat.slots], axis=1)
 
 
 def _command(combat: Combat, brain: Brain, live: Array, seat: Array, which: Array) -> Decision:
@@ -128,16 +81,8 @@ def _command(combat: Combat, brain: Brain, live: Array, seat: Array, which: Arra
     first, enemy_first = (combat.slots * side[:, None] for side in (seat, 1 - seat))
 
     def squad(units: Array, present: Array, other_first: Array) -> Squad:
-        life = units["health"] + units["shields"] - units["incoming"]
-        return Squad(
-            present,
-            units["kind"],
-            units["x"],
-            units["y"],
-            life,
-            units["cooldown"],
-            units["victim"] - other_first,
-        )
+        life, target = units["health"] + units["shields"] - units["incoming"], units["victim"] - other_first
+        return Squad(present, units["kind"], units["x"], units["y"], life, units["cooldown"], target)
 
     seen = enemies["alive"] & enemies["seen"]
     view = View(
@@ -152,16 +97,10 @@ def _command(combat: Combat, brain: Brain, live: Array, seat: Array, which: Arra
     )
     decision = brain.decide(view, which)
     stride = combat.roster.speed[own["kind"]] * LOOK_AHEAD
-    along_x, along_y = CONTROLS.headings.T
-    own["to_x"], own["to_y"] = (
-        own["x"] + along_x[decision.option] * stride,
-        own["y"] + along_y[decision.option] * stride,
-    )
-    own["order"] = np.where(
-        decision.option < CONTROLS.directions,
-        layout.MOVE,
-        np.where(decision.attacks, layout.ATTACK, layout.HOLD),
-    )
+    for axis, along in zip("xy", CONTROLS.headings.T, strict=True):
+        own[f"to_{axis}"] = own[axis] + along[decision.option] * stride
+    staying = np.where(decision.attacks, layout.ATTACK, layout.HOLD)
+    own["order"] = np.where(decision.option < CONTROLS.directions, layout.MOVE, staying)
     own["target"] = np.where(decision.target < 0, -1, decision.target + enemy_first)
     raw[2 * live + seat] = own.view(np.uint8)
     return decision

@@ -8,7 +8,8 @@ from numbers import Integral, Real
 import numpy as np
 
 from mimicraft.arena import armies
-from mimicraft.arena.battles import SCRIPTS, TIME_LIMIT, Setup, Watcher, play
+from mimicraft.arena.battles import SCRIPTS, TIME_LIMIT, Watcher, play
+from mimicraft.arena.deployment import Setup
 from mimicraft.arena.terrain import TERRAINS
 from mimicraft.errors import InputError, unknown_name
 from mimicraft.micro.inference import Brain
@@ -67,7 +68,7 @@ class Fight:
         setups = []
         for game in games:
             draw = np.random.default_rng([*key, game // 2, 1])
-            terrain = str(draw.choice(self.terrains))
+            terrain = self.terrains[int(draw.integers(len(self.terrains)))]
             if not self.red:
                 pair = armies.mixed_armies(roster, draw, self.unseen, self.mirrored)[:: 1 - 2 * (game % 2)]
             setups.append(Setup(pair[0], pair[1], terrain, (*key, game, 2), game % 2))

@@ -36,6 +36,7 @@ class Roster:
                     self.blow[a, v] = weapon.hits * max(hit, 0.5)
                     self.dps[a, v] = self.blow[a, v] / weapon.cooldown
         self.firepower = self.dps.max(axis=1, initial=0)
+        self.longest = self.reach.max(axis=1, initial=0)
 
     def strength(self, kind: np.ndarray, life: np.ndarray) -> np.ndarray:
         """The root counts a hurt unit for more than its life, since it fires as a fresh one does."""

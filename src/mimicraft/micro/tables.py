@@ -101,8 +101,8 @@ class Tables:
 
     @classmethod
     def from_dict(cls, saved: Any) -> Self:
-        if not isinstance(saved, dict) or "mimicraft_tables" not in saved:
-            raise InputError("not a file of tables")
+        if not isinstance(saved, dict) or not isinstance(saved.get("mimicraft_tables"), int | float):
+            raise InputError("not a file of tables: it needs the number `mimicraft_tables`")
         if saved["mimicraft_tables"] != FORMAT:
             raise InputError(f"tables of format {saved['mimicraft_tables']}, which need a newer mimicraft")
         rises = np.zeros((len(SITUATIONS), len(RISE_FROM)))

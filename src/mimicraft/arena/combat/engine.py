@@ -1,10 +1,8 @@
 """Battles side by side, each on its own map with its own dice."""
 
-from collections.abc import Sequence
 from math import ceil
 
 import numpy as np
-from numpy.typing import NDArray
 
 from mimicraft.arena.combat import layout
 from mimicraft.arena.combat.grid import Grid, empty_grid, fill
@@ -47,10 +45,10 @@ class Combat:
         self._land, self._grid = survey(ground), empty_grid(slots, ground.height.shape[2])
         self._pairs = np.zeros((2 * slots * slots, 2), np.int32)  # for all; memory is taken only as used
 
-    def place(self, rows: slice | int, seat: int, kinds: Sequence[int] | NDArray[np.intp], xy: Table) -> None:
+    def place(self, rows: slice | int, seat: int, kinds: Table, x: Table, y: Table) -> None:
         """Put a seat's army into some of the battles."""
         army = self.units[rows, seat * self.slots : seat * self.slots + len(kinds)]
-        army["kind"], army["x"], army["y"], army["alive"] = kinds, *np.transpose(xy), True
+        army["kind"], army["x"], army["y"], army["alive"] = kinds, x, y, True
         for name in ("health", "shields", "radius", "flies"):
             army[name] = self.kinds[name][kinds]
 
@@ -62,23 +60,9 @@ class Combat:
 
 def _kinds(roster: Roster) -> Table:
     kinds = np.zeros(len(roster.fighters), layout.KIND)
-    for name in (
-        "health",
-        "shields",
-        "armour",
-        "shield_armour",
-        "heals",
-        "speed",
-        "radius",
-        "sight",
-        "flies",
-    ):
-        kinds[name] = [getattr(fighter, name) for fighter in roster.fighters]
-    kinds["melee"], kinds["firepower"], kinds["reach"] = (
-        roster.melee,
-        roster.firepower,
-        roster.reach.max(axis=1),
-    )
+    for name in layout.KIND.names or ():
+        from_roster = name in ("melee", "firepower", "longest")
+        kinds[name] = getattr(roster, name) if from_roster else [getattr(f, name) for f in roster.fighters]
     return kinds
 
 
@@ -89,14 +73,8 @@ def _duels(roster: Roster) -> Table:
     for a, attacker in enumerate(roster.fighters):
         for v, victim in enumerate(roster.fighters):
             if w := attacker.weapon_against(victim):
-                timing = w.cooldown, w.windup, w.missile
-                figures[a, v] = (
-                    w.damage_to(victim),
-                    w.share_on(victim),
-                    *timing,
-                    w.hits,
-                    layout.SHAPES.index(w.shape),
-                )
+                timing, shape = (w.cooldown, w.windup, w.missile), layout.SHAPES.index(w.shape)
+                figures[a, v] = w.damage_to(victim), w.share_on(victim), *timing, w.hits, shape
                 for ring, (radius, share) in enumerate(w.splash):
                     duels["radii"][a, v, ring:], duels["shares"][a, v, ring] = radius, share
     return duels

@@ -23,7 +23,7 @@ def _record(floats: str, integers: str = "", flags: str = "", **arrays: tuple[st
 
 
 KIND = _record(
-    "health shields armour shield_armour heals speed radius sight reach firepower", flags="flies melee"
+    "health shields armour shield_armour heals speed radius sight longest firepower", flags="flies melee"
 )
 
 # What one kind's weapon does to another kind. `blow` and `dps` are the roster's estimates.

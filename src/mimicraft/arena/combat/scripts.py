@@ -73,9 +73,9 @@ def _focus(unit: Table, units: Table, kinds: Table, duels: Table, grid: Grid, en
     """Fire on what does the most damage and falls soonest, unless enough is on its way to kill it."""
     kind, best = kinds[unit.kind], 0.0
     lunge = kind.speed * STEP
-    if unit.distance > kind.reach + lunge:
+    if unit.distance > kind.longest + lunge:
         return
-    for k in range(near(grid, enemy, unit.x, unit.y, kind.reach + lunge)):
+    for k in range(near(grid, enemy, unit.x, unit.y, kind.longest + lunge)):
         other = units[grid.found[k]]
         duel = duels[unit.kind, other.kind]
         left, short = other.health + other.shields - other.claimed, apart(unit, other) - duel.reach
