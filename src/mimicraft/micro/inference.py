@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mimicraft.micro.aim import Aim
-from mimicraft.micro.senses import Readings, sense
+from mimicraft.micro.senses import Readings, Scratch, sense
 from mimicraft.micro.situations import recognise
 from mimicraft.micro.standoff import Standoff
 from mimicraft.micro.tables import HABITS, RISE_FROM, RISE_TO, RISES, Tables
@@ -37,7 +37,7 @@ class Brain:
     """One set of tables, or several side by side. It samples a direction, or else picks the best."""
 
     def __init__(self, tables: Sequence[Tables], sample: bool = True) -> None:
-        self.sample = sample
+        self.sample, self._scratch = sample, Scratch()
         self._slopes = np.array([one.rises / (RISE_TO - RISE_FROM) for one in tables], np.float32)
         self._habits = np.array([one.habits for one in tables], np.float32)
 
@@ -54,7 +54,7 @@ class Brain:
             habits = dict(zip(HABITS, self._habits[tables].T.copy(), strict=True))
             standoff = Standoff(piece, habits)
             aim = Aim(piece, standoff, habits)
-            read = sense(piece, standoff, aim.wanted, habits)
+            read = sense(piece, standoff, aim.wanted, habits, self._scratch)
             workings = _fuse(read, recognise(piece, standoff, aim.wanted, read), self._slopes[tables])
             posterior = _posterior(workings)
             chosen = _sampled(posterior, piece) if self.sample else posterior.argmax(axis=0)
@@ -74,7 +74,12 @@ def _fuse(read: Readings, degrees: Array, slopes: Array) -> Workings:
     flat = climbed.reshape(len(climbed), -1)
     flat.clip(RISE_FROM[:, None], RISE_TO[:, None], out=flat)
     if len(slopes) == 1:
-        return Workings(read, degrees, np.tensordot(slopes[0].T, degrees, 1), climbed)
+        return Workings(
+            read,
+            degrees,
+            (slopes[0].T @ degrees.reshape(len(degrees), -1)).reshape(-1, *degrees.shape[1:]),
+            climbed,
+        )
     return Workings(read, degrees, np.ascontiguousarray((degrees.T.copy() @ slopes).T), climbed)
 
 

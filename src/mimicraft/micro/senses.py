@@ -1,5 +1,7 @@
 """What a unit senses in each direction. Readings are by (option, unit, fight); the last option is to stay."""
 
+from math import prod
+
 import numpy as np
 
 from mimicraft.micro.ground import Ground
@@ -7,18 +9,34 @@ from mimicraft.micro.standoff import LOOK_AHEAD, Standoff, hypot
 from mimicraft.micro.view import MOVE, POSITION, Array, Piece
 
 Readings = dict[str, Array]
+ROUNDING = 1e-3  # keeps a squared distance from going under zero
 OUT_OF_IT = 20  # a gap beyond which a unit is no part of the line
 
 
-def sense(piece: Piece, standoff: Standoff, wanted: Array, habits: dict[str, Array]) -> Readings:
-    options = _Options(piece, standoff)
+class Scratch:
+    """Keeps the largest arrays between decisions: fresh memory for them would take a quarter of the time."""
+
+    def __init__(self) -> None:
+        self._kept: dict[str, Array] = {}
+
+    def array(self, name: str, *shape: int) -> Array:
+        if name not in self._kept or len(self._kept[name]) < prod(shape):
+            self._kept[name] = np.empty(prod(shape), np.float32)
+        return self._kept[name][: prod(shape)].reshape(shape)
+
+
+def sense(
+    piece: Piece, standoff: Standoff, wanted: Array, habits: dict[str, Array], scratch: Scratch
+) -> Readings:
+    options = _Options(piece, standoff, scratch)
     read = options.own_way() | options.enemies(np.abs(habits["blur"])) | options.targets(wanted)
     read |= options.allies(read["range"], np.abs(habits["elbow"]))
     return read if piece.view.ground is None else read | options.ground(piece.view.ground)
 
 
 class _Options:
-    def __init__(self, piece: Piece, standoff: Standoff) -> None:
+    def __init__(self, piece: Piece, standoff: Standoff, scratch: Scratch) -> None:
+        self.scratch = scratch
         self.piece, self.standoff, self.headings = piece, standoff, piece.view.controls.headings
         self.east, self.north = self.headings.T[..., None, None]
         self.stay = ((self.east == 0) & (self.north == 0)).astype(np.float32)
@@ -38,14 +56,17 @@ class _Options:
     def enemies(self, blur: Array) -> Readings:
         """One array by (option, enemy, unit, fight) holds distances, then gaps, then exposure."""
         standoff, enemies = self.standoff, self.piece.enemies
-        gap = self._squared_distances(standoff.east, standoff.north)
-        np.sqrt(np.abs(gap, out=gap), out=gap)
+        gap = self._squared_distances(standoff.east, standoff.north, less=-ROUNDING)
+        np.sqrt(gap, out=gap)
         read = {"enemies": 1.5 + self.radius - gap.min(axis=1)}
         gap -= standoff.reach
         read["range"] = gap.min(axis=1)
         gap += standoff.reach - standoff.enemy_reach
         read["threat"] = gap.min(axis=1)
-        ahead = (gap[-1].min(axis=1) + 0.75)[:, None] - gap  # of the unit that each enemy has nearest
+        # How far it would be ahead of the unit that each enemy has nearest.
+        ahead = np.subtract(
+            (gap[-1].min(axis=1) + 0.75)[:, None], gap, out=self.scratch.array("ahead", *gap.shape)
+        )
         shares = enemies.present / (1.5 * enemies.present.sum(axis=0).clip(1))
         read["front"] = np.einsum("dmnb,mb->dnb", ahead.clip(0, 1.5, out=ahead), shares)
 
@@ -107,14 +128,15 @@ class _Options:
             "height": (height - height[-1]) * walks,
         }
 
-    def _squared_distances(self, east: Array, north: Array, less: Array | float = 0) -> Array:
+    def _squared_distances(self, east: Array, north: Array, less: Array | float) -> Array:
         """(option, other, unit, fight): from where each option leads, as one product of matrices."""
-        terms = np.empty((4, *east.shape), np.float32)
+        terms = self.scratch.array("terms", 4, *east.shape)
         np.multiply(east, -2 * self.stride, out=terms[0])
         np.multiply(north, -2 * self.stride, out=terms[1])
         terms[2] = self.stride * self.stride
         np.add(east * east, north * north - less, out=terms[3])
         factors = np.ones((len(self.headings), 4), np.float32)
         factors[:, :2], factors[-1, 2] = self.headings, 0
-        squared: Array = factors @ terms.reshape(4, -1)
-        return squared.reshape(-1, *east.shape)
+        squared = self.scratch.array("squared", len(factors), *east.shape)
+        np.matmul(factors, terms.reshape(4, -1), out=squared.reshape(len(factors), -1))
+        return squared

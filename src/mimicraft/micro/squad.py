@@ -21,6 +21,7 @@ from mimicraft.rules.combat import Fighter, combat_rules
 
 Point = tuple[float, float]
 CONTACT = 12  # cells; a squad on the move fights an enemy that is this near to any of it
+ACTIONS = ("stay", "attack", "move", "flee")
 FLEE = SITUATIONS.index("flee")
 
 
@@ -106,9 +107,9 @@ class Micro:
         squad = self._squad(own, len(enemies))
         theirs = self._squad(enemies, len(own)) if enemies else squad._replace(present=~squad.present)
         nearest, distance = nearest_victims(squad, theirs, self._roster)
-        threatened = nearest_victims(theirs, squad, self._roster)[1][theirs.present]
-        in_contact = min(distance.min(), threatened.min(initial=np.inf)) < CONTACT
-        fights = mode == "fight" or (mode == "move" and in_contact)
+        fights = mode == "fight" or (
+            mode == "move" and (distance.min() < CONTACT or self._in_danger(squad, theirs))
+        )
         chased = np.where(fights & (distance[0] < NO_VICTIM), nearest[0], -1).tolist()
         goals = [
             _goal(unit, None if at < 0 else enemies[at], goal) for unit, at in zip(own, chased, strict=True)
@@ -125,6 +126,9 @@ class Micro:
         lull, maps = np.array([self._lull]), np.zeros(1, np.intp)
         view = View(squad, theirs, mind, lull, maps, self._roster, self._ground, self._controls)
         return self._moves(squad, self._brain.decide(view))
+
+    def _in_danger(self, squad: Squad, theirs: Squad) -> bool:
+        return bool((nearest_victims(theirs, squad, self._roster)[1][theirs.present] < CONTACT).any())
 
     def _meet(self, kinds: list[str | Fighter]) -> None:
         if new := [kind for kind in dict.fromkeys(kinds) if kind not in self._kinds]:
@@ -155,25 +159,16 @@ class Micro:
         assert decision.workings
         option, controls = decision.option[0], self._controls
         steps = controls.headings[option] * self._roster.speed[squad.kind].T * LOOK_AHEAD
-        places = (np.column_stack([squad.x[0], squad.y[0]]) + steps).tolist()
+        places = (np.column_stack([squad.x[0], squad.y[0]]) + steps).T.tolist()
         gradient = decision.workings.read["gradient"][option, np.arange(len(option)), 0]
         flees = (decision.workings.degrees[FLEE, :, 0] >= 0.5) & (gradient < 0)
-        actions = np.select(
-            [decision.attacks[0], option == controls.directions, flees], [0, 1, 2], 3
-        ).tolist()
-        targets = decision.target[0].tolist(), decision.wanted[0].tolist()
-        return [
-            Move(
-                ("attack", "stay", "flee", "move")[action],
-                (x, y),
-                None if target < 0 else target,
-                None if wanted < 0 else wanted,
-                (decision, unit, controls),
-            )
-            for unit, (action, (x, y), target, wanted) in enumerate(
-                zip(actions, places, *targets, strict=True)
-            )
-        ]
+        actions = np.where(option == controls.directions, decision.attacks[0], 2 + flees).tolist()
+        targets, wanted = (
+            [None if at < 0 else at for at in row[0].tolist()] for row in (decision.target, decision.wanted)
+        )
+        names = [ACTIONS[action] for action in actions]
+        sources = [(decision, unit, controls) for unit in range(len(names))]
+        return list(map(Move, names, zip(*places, strict=True), targets, wanted, sources))
 
 
 def _goal(unit: Unit, chased: Unit | None, common: Point | None) -> Point:

@@ -64,7 +64,8 @@ def nearest_victims(own: Squad, enemies: Squad, roster: Roster) -> tuple[Array, 
     """By (fight, unit): the nearest enemy that each can attack, and how far; over `NO_VICTIM` if none."""
     distance = hypot(enemies.x[:, None] - own.x[..., None], enemies.y[:, None] - own.y[..., None])
     distance += np.float32(NO_VICTIM) * (
-        (roster.blow[own.kind[..., None], enemies.kind[:, None]] == 0) | ~enemies.present[:, None]
+        (roster.blow.take(own.kind[..., None] * len(roster.blow) + enemies.kind[:, None]) == 0)
+        | ~enemies.present[:, None]
     )
     return distance.argmin(axis=2), distance.min(axis=2)
 
