@@ -67,7 +67,9 @@ def test_figures_are_those_of_the_games_data(data):
             theirs["sight"],
             theirs["is_flying"],
         )
-        assert (ours.speed / 1.4, ours.radius) == pytest.approx((theirs["speed"], theirs["radius"]), abs=1e-3)
+        assert (ours.speed / 1.4, ours.radius) == pytest.approx(
+            (theirs.get("speed", 0), theirs["radius"]), abs=1e-3
+        )
         for weapon in theirs.get("weapons", []):
             (mine,) = (w for w in ours.weapons if w.targets == weapon["target_type"].lower())
             assert (mine.damage, mine.hits) == (weapon["damage_per_hit"], weapon["attacks"]), name
@@ -174,7 +176,7 @@ def test_each_shape_of_splash():
 
 def test_air_and_ground():
     def answers(attacker, victim):
-        return SC2.fighter(attacker).weapon_against(SC2.fighter(victim)) is not None
+        return Roster(map(SC2.fighter, (attacker, victim))).blow[0, 1] > 0
 
     assert answers("Viking", "Colossus") and answers("Zealot", "Colossus") and answers("Marine", "Mutalisk")
     assert not answers("Viking", "Zealot") and not answers("Roach", "Mutalisk")

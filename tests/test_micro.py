@@ -212,7 +212,7 @@ def test_any_squads_get_a_distribution_and_targets_that_can_be_hit(own, enemies,
             ours, theirs = (
                 k if k is TURRET else micro._rules.fighter(k) for k in (unit.kind, enemies[move.target].kind)
             )
-            assert ours.weapon_against(theirs)
+            assert any(weapon.hits_at(theirs.body) for weapon in ours.weapons)
         assert move.target is not None or move.action != "attack"
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from difflib import get_close_matches
 from functools import cache
 
@@ -39,6 +40,9 @@ def read_army(army: Army, rules: CombatRules) -> list[Fighter]:
     for upgrade in upgrades:
         if all(rules.fighter(name, [upgrade]) == rules.fighter(name) for name, _ in counts):
             raise InputError(f"{upgrade} is for none of the army's units")
+    for name, _ in counts:
+        if rules.fighter(name).size:
+            raise InputError(f"{name} is a building, and an army holds only units")
     return [fighter for name, count in counts for fighter in [rules.fighter(name, upgrades)] * count]
 
 
@@ -82,9 +86,9 @@ def _counted(part: str) -> tuple[str, int]:
 
 @cache
 def mixed_fighters() -> tuple[Fighter, ...]:
-    return tuple(
-        combat_rules("sc2").fighters[name] for names in [*USUAL.values(), *UNSEEN.values()] for name in names
-    )
+    """Without stances or cloak, so that only micro decides."""
+    names = [name for names in [*USUAL.values(), *UNSEEN.values()] for name in names]
+    return tuple(replace(combat_rules("sc2").fighters[name], cloaked=False) for name in names)
 
 
 def mixed_armies(roster: Roster, rng: np.random.Generator, unseen: bool, mirrored: bool) -> list[list[int]]:

@@ -84,9 +84,9 @@ def _command(combat: Combat, brain: Brain, live: Array, seat: Array, which: Arra
         life, target = units["health"] + units["shields"] - units["incoming"], units["victim"] - other_first
         return Squad(present, units["kind"], units["x"], units["y"], life, units["cooldown"], target)
 
-    seen = enemies["alive"] & enemies["seen"]
+    seen, led = enemies["alive"] & enemies["seen"], own["alive"] & ~combat.kinds["unled"][own["kind"]]
     view = View(
-        squad(own, own["alive"].copy(), enemy_first),
+        squad(own, led, enemy_first),
         squad(enemies, seen, first),
         Mind(FIGHT, own["goal_x"], own["goal_y"], own["vx"], own["vy"], own["luck"]),
         combat.battles["lull"][live],
@@ -101,6 +101,8 @@ def _command(combat: Combat, brain: Brain, live: Array, seat: Array, which: Arra
         own[f"to_{axis}"] = own[axis] + along[decision.option] * stride
     staying = np.where(decision.attacks, layout.ATTACK, layout.HOLD)
     own["order"] = np.where(decision.option < CONTROLS.directions, layout.MOVE, staying)
-    own["target"] = np.where(decision.target < 0, -1, decision.target + enemy_first)
+    own["target"] = np.where(
+        led, np.where(decision.target < 0, -1, decision.target + enemy_first), own["target"]
+    )
     raw[2 * live + seat] = own.view(np.uint8)
     return decision

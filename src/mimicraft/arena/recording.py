@@ -32,9 +32,8 @@ class Recording:
             for row, victim, alive in zip(figures, fired_at.tolist(), units["alive"], strict=True)
         ]
         for seat, decision in decisions.items():
-            living = [
-                (slot, row) for slot, row in enumerate(frame[seat * combat.slots :][: combat.slots]) if row
-            ]
+            rows = enumerate(frame[seat * combat.slots :][: combat.slots])
+            living = [(slot, row) for slot, row in rows if row and decision.chances[0, slot].any()]
             for place, (slot, row) in enumerate(living):
                 row.append((100 * decision.chances[0, slot]).round().astype(int).tolist())
                 if decision.workings and combat.slots <= MOST_REASONS:

@@ -62,7 +62,8 @@ class Fight:
     ) -> Outcome:
         """Red and blue change ends from game to game."""
         rules = combat_rules(self.game)
-        fighters = tuple(dict.fromkeys(self.red + self.blue)) or armies.mixed_fighters()
+        fighters = tuple(form for one in dict.fromkeys(self.red + self.blue) for form in one.forms)
+        fighters = fighters or armies.mixed_fighters()
         roster, kind = _roster(fighters), {fighter: at for at, fighter in enumerate(fighters)}
         pair = [[kind[fighter] for fighter in army] for army in (self.red, self.blue)]
         setups = []

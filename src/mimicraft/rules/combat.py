@@ -3,13 +3,21 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from mimicraft.errors import unknown_name
 from mimicraft.rules.files import SHIPPED, read_rules_file
 from mimicraft.spelling import plain
 
 Shape = Literal["", "circle", "line", "sweep", "burst", "bounce"]
+
+
+class Body(NamedTuple):
+    """All that a weapon asks of its victim."""
+
+    traits: tuple[str, ...]
+    flies: bool
+    tall: bool
 
 
 @dataclass(frozen=True)
@@ -29,22 +37,48 @@ class Weapon:
     splash: tuple[tuple[float, float], ...] = ()
     level: float = 1
     bonus_level: float = 0
+    least: float = 0  # range
+    spares: tuple[str, ...] = ()  # traits that it cannot aim at
+    friendly: bool = False  # its splash hurts its own side too
 
-    def damage_to(self, victim: "Fighter") -> float:
+    def hits_at(self, victim: Body) -> bool:
+        layers = ("any", "air" if victim.flies else "ground", "air" if victim.tall else "any")
+        return self.targets in layers and not any(trait in victim.traits for trait in self.spares)
+
+    def damage_to(self, victim: Body) -> float:
         """Of one hit, before armour."""
         return self.damage + sum(self.bonus.get(trait, 0) for trait in victim.traits)
 
-    def share_on(self, victim: "Fighter") -> float:
+    def share_on(self, victim: Body) -> float:
         """How much of what gets through the armour counts. Shields take it all."""
         return min((self.share[trait] for trait in victim.traits if trait in self.share), default=1)
+
+
+@dataclass(frozen=True)
+class Mending:
+    what: Literal["health", "shields"]
+    rate: float
+    range: float
+    per_energy: float
+
+
+@dataclass(frozen=True)
+class Stance:
+    """A form that a unit takes to fight: for a time, while it has the energy, or rooted to the spot."""
+
+    form: "Fighter"
+    change: float = 0  # seconds, into it and out
+    lasts: float = 0
+    drain: float = 0  # energy a second
+    cost: float = 0  # in energy if it drains, else in health
 
 
 @dataclass(frozen=True)
 class Fighter:
     name: str
     health: float
-    speed: float
-    radius: float
+    speed: float = 0
+    radius: float = 0.5
     weapons: tuple[Weapon, ...] = ()
     shields: float = 0
     armour: float = 0
@@ -55,10 +89,22 @@ class Fighter:
     tall: bool = False
     heals: float = 0
     called: str = ""
+    size: int = 0  # of a building's square
+    cloaked: bool = False
+    shy: bool = False  # cloaked only while its weapon is ready
+    detects: float = 0
+    energy: float = 0  # at first
+    most_energy: float = 200
+    mends: Mending | None = None
+    stance: Stance | None = None
 
-    def weapon_against(self, other: "Fighter") -> Weapon | None:
-        layers = {"any", "air" if other.flies else "ground", "air" if other.tall else "any"}
-        return next((weapon for weapon in self.weapons if weapon.targets in layers), None)
+    @property
+    def body(self) -> Body:
+        return Body(self.traits, self.flies, self.tall)
+
+    @property
+    def forms(self) -> tuple["Fighter", ...]:
+        return (self, self.stance.form) if self.stance else (self,)
 
 
 @dataclass(frozen=True)
@@ -104,6 +150,8 @@ class CombatRules:
     shield_delay: float
     jitter: tuple[float, float]
     uphill_miss: float = 0
+    energy_rate: float = 0
+    stances: dict[str, tuple[str, Stance]] = field(default_factory=dict)  # by unit, with the upgrade for it
 
     def fighter(self, name: str, upgrades: Iterable[str] = ()) -> Fighter:
         """A unit by any usual spelling of its name, with those of the upgrades that are for it."""
@@ -115,17 +163,30 @@ class CombatRules:
                 raise unknown_name("upgrade", word, [word for word, _, _ in self._upgrades.values()])
             _, upgrade, level = self._upgrades[plain(word)]
             levels[upgrade] = max(level, levels.get(upgrade, 0))  # level 2 holds level 1, named or not
-        for upgrade, level in levels.items():
-            for _ in range(level * (fighter.name in upgrade.units)):
-                fighter = upgrade.given_to(fighter)
-        return fighter
+        unit = self._units.get(fighter.name, fighter.name)
+
+        def upgraded(form: Fighter) -> Fighter:
+            for upgrade, level in levels.items():
+                for _ in range(level * (unit in upgrade.units)):
+                    form = upgrade.given_to(form)
+            return form
+
+        needs, stance = self.stances.get(fighter.name, ("", None))
+        if stance and (not needs or self.upgrades[needs] in levels):
+            return replace(upgraded(fighter), stance=replace(stance, form=upgraded(stance.form)))
+        return upgraded(fighter)
 
     def knows(self, name: str) -> bool:
         return plain(name) in self._fighters or plain(name) in self._upgrades
 
     @cached_property
+    def _units(self) -> dict[str, str]:
+        return {stance.form.name: unit for unit, (_, stance) in self.stances.items()}
+
+    @cached_property
     def _fighters(self) -> dict[str, Fighter]:
         words = {word: f for f in self.fighters.values() for word in (f.name, f.called or f.name)}
+        words |= {stance.form.name: stance.form for _, stance in self.stances.values()}
         return {plain(word) + ending: f for word, f in words.items() for ending in ("", "s", "es")}
 
     @cached_property
@@ -150,10 +211,10 @@ def combat_rules(game: str) -> CombatRules:
         raise unknown_name("game", game, GAMES)
     table = dict(read_rules_file(SHIPPED / game / "combat.toml"))
     second, cell = 1 / table.pop("speed"), 1 / table.pop("cell", 1)
-    scales = dict.fromkeys(("cooldown", "windup", "shield_delay", "jitter"), second)
-    scales |= dict.fromkeys(("range", "radius", "sight"), cell)
+    scales = dict.fromkeys(("cooldown", "windup", "shield_delay", "jitter", "change", "lasts"), second)
+    scales |= dict.fromkeys(("range", "least", "radius", "sight", "detects"), cell)
     scales |= dict.fromkeys(("speed", "missile"), cell / second)
-    scales |= dict.fromkeys(("heals", "shield_rate"), 1 / second)
+    scales |= dict.fromkeys(("heals", "shield_rate", "energy_rate", "drain"), 1 / second)
 
     def real(entry: dict[str, Any]) -> dict[str, Any]:
         return {key: converted(key, value) for key, value in entry.items()}
@@ -165,9 +226,24 @@ def combat_rules(game: str) -> CombatRules:
             return tuple(converted(key, one) for one in value)
         if key == "weapons" and isinstance(value, dict):
             return Weapon(**real(defaults | value))
+        if key == "mends":
+            return Mending(**real(value) | {"rate": value["rate"] / second})
         return value * scales[key] if key in scales else value
 
     defaults = table.pop("weapon", {})
     fighters = {name: Fighter(name, **real(entry)) for name, entry in table.pop("units").items()}
     upgrades = {name: Upgrade(**real(entry)) for name, entry in table.pop("upgrades").items()}
-    return CombatRules(game, fighters, upgrades, **real(table))
+    stances = {
+        entry["of"]: (entry.get("needs", ""), _stance(name, fighters[entry["of"]], real(entry)))
+        for name, entry in table.pop("stances", {}).items()
+    }
+    return CombatRules(game, fighters, upgrades, stances=stances, **real(table))
+
+
+def _stance(name: str, unit: Fighter, entry: dict[str, Any]) -> Stance:
+    haste = entry.get("haste", 1)
+    weapons = tuple(replace(weapon, cooldown=weapon.cooldown / haste) for weapon in unit.weapons)
+    changed = {"name": name, "called": "", "speed": unit.speed * haste, "weapons": weapons}
+    changed |= {key: entry[key] for key in ("speed", "weapons", "cloaked", "shy") if key in entry}
+    figures = {key: entry[key] for key in ("change", "lasts", "drain", "cost") if key in entry}
+    return Stance(replace(unit, **changed), **figures)

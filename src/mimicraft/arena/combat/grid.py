@@ -1,4 +1,4 @@
-"""Who is near a point. Each seat's living units are sorted into the cells of the box around them."""
+"""Who is near a point. Each seat's waking units are sorted into the cells of the box around them."""
 
 from typing import NamedTuple
 
@@ -16,6 +16,7 @@ class Grid(NamedTuple):
     starts: Table
     spots: Table
     found: Table  # what `near` found last
+    awake: Table  # the slots of the units that are played out, rising
 
 
 def empty_grid(slots: int, size: int) -> Grid:
@@ -25,25 +26,28 @@ def empty_grid(slots: int, size: int) -> Grid:
         np.zeros((2, cells + 2), np.int32),
         np.zeros((2, slots), SPOT),
         np.zeros(slots, np.int32),
+        np.zeros(2 * slots, np.int32),
     )
 
 
 @helper
-def fill(grid: Grid, units: Table) -> None:
-    boxes, starts, spots, living = grid
-    slots = len(units) // 2
+def fill(grid: Grid, units: Table, awake: int) -> int:
+    """Of the first so many in `grid.awake`, keep those that are alive, and say how many they are."""
+    boxes, starts, spots, _, crowd = grid
+    at = kept = 0
     for seat in range(2):
-        box = boxes[seat]
+        box, first = boxes[seat], kept
         left = low = np.inf
         right = high = 0.0
-        count = 0
-        for i in range(seat * slots, (seat + 1) * slots):
-            unit = units[i]
+        while at < awake and 2 * crowd[at] < (seat + 1) * len(units):
+            unit = units[crowd[at]]
             if unit.alive:
                 left, right = min(left, unit.x), max(right, unit.x)
                 low, high = min(low, unit.y), max(high, unit.y)
-                living[count] = i
-                count += 1
+                crowd[kept] = crowd[at]
+                kept += 1
+            at += 1
+        living, count = crowd[first:kept], kept - first
         box.count, box.rows = count, 0
         if not count:
             continue
@@ -62,6 +66,7 @@ def fill(grid: Grid, units: Table) -> None:
             spot = spots[seat, starts[seat, cell]]
             spot.x, spot.y, spot.unit = unit.x, unit.y, living[k]
             starts[seat, cell] += 1
+    return kept
 
 
 @helper
@@ -72,7 +77,7 @@ def _cell(box: Table, unit: Table) -> int:
 @helper
 def near(grid: Grid, seat: int, x: float, y: float, radius: float) -> int:
     """Put a seat's units within `radius` into `grid.found`, and say how many there are."""
-    boxes, starts, spots, found = grid
+    boxes, starts, spots, found, _ = grid
     box = boxes[seat]
     if not box.count or x + radius < box.x or y + radius < box.y:
         return 0

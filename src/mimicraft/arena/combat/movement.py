@@ -12,10 +12,11 @@ ROUNDS, SQUEEZED = 4, 0.2  # of pushing in a tick, while any two overlap by more
 
 
 @helper
-def route(units: Table, land: Land, m: int) -> None:
+def route(crowd: Table, units: Table, land: Land, m: int) -> None:
     edge = land.room.shape[2] - 1.01
-    for unit in units:
-        if unit.alive and (unit.order == MOVE or (unit.order == ATTACK and unit.target >= 0)):
+    for i in crowd:
+        unit = units[i]
+        if unit.order == MOVE or (unit.order == ATTACK and unit.target >= 0):
             x, y = min(max(unit.to_x, 1.0), edge), min(max(unit.to_y, 1.0), edge)
             if unit.order == ATTACK:
                 x, y = units[unit.target].x, units[unit.target].y
@@ -24,12 +25,13 @@ def route(units: Table, land: Land, m: int) -> None:
 
 
 @helper
-def list_neighbours(units: Table, kinds: Table, laws: Table, grid: Grid, pairs: Table) -> int:
+def list_neighbours(crowd: Table, units: Table, kinds: Table, laws: Table, grid: Grid, pairs: Table) -> int:
     """The pairs of ground units that may touch within a step."""
     count = 0
     found = grid.found
-    for i, unit in enumerate(units):
-        if not unit.alive or unit.flies:
+    for i in crowd:
+        unit = units[i]
+        if not unit.bumps:
             continue
         ahead = unit.radius + kinds[unit.kind].speed * STEP
         for seat in range(2 * i // len(units), 2):
@@ -38,7 +40,7 @@ def list_neighbours(units: Table, kinds: Table, laws: Table, grid: Grid, pairs: 
                 within = ahead + other.radius + kinds[other.kind].speed * STEP
                 close = (other.x - unit.x) ** 2 + (other.y - unit.y) ** 2 < within * within
                 pairs[count, 0], pairs[count, 1] = i, found[k]
-                count += close & (found[k] > i) & (not other.flies)
+                count += close & (found[k] > i) & other.bumps
     return count
 
 
@@ -53,9 +55,10 @@ def head_for(unit: Table, x: float, y: float, most: float) -> None:
 
 
 @helper
-def jostle(units: Table, pairs: Table, count: int) -> None:
+def jostle(crowd: Table, units: Table, pairs: Table, count: int) -> None:
     """A unit that stands its ground is not shoved by one that walks. All of a round's pushes act at once."""
-    for unit in units:
+    for i in crowd:
+        unit = units[i]
         unit.next_x, unit.next_y = unit.x + unit.step_x, unit.y + unit.step_y
     for _ in range(ROUNDS):
         deepest = 0.0
@@ -71,7 +74,8 @@ def jostle(units: Table, pairs: Table, count: int) -> None:
                 one.push_y += y * overlap * share
                 other.push_x -= x * overlap * (1 - share)
                 other.push_y -= y * overlap * (1 - share)
-        for unit in units:
+        for i in crowd:
+            unit = units[i]
             if unit.push_x or unit.push_y:
                 eased = min(1.0, MOST_PUSH / length(unit.push_x, unit.push_y))
                 unit.next_x += unit.push_x * eased
@@ -82,10 +86,11 @@ def jostle(units: Table, pairs: Table, count: int) -> None:
 
 
 @helper
-def move(units: Table, room: Table, m: int) -> None:
+def move(crowd: Table, units: Table, room: Table, m: int) -> None:
     edge = room.shape[2] - 1.01
-    for unit in units:
-        if not unit.alive:
+    for i in crowd:
+        unit = units[i]
+        if not unit.alive or not (unit.bumps or unit.flies):
             continue
         x, y = min(max(unit.next_x, 1.0), edge), min(max(unit.next_y, 1.0), edge)
         if not unit.flies and room[m, int(y), int(x)] < unit.radius + 1.42:

@@ -2,9 +2,24 @@
 
 import numpy as np
 
+from mimicraft.arena.combat.abilities import attend, choose_stance
 from mimicraft.arena.combat.grid import Grid, apart, length, near
-from mimicraft.arena.combat.layout import ATTACK, FOCUS, HOLD, KITE, MOVE, OUTSIDE, STAND, STEP
+from mimicraft.arena.combat.layout import (
+    ATTACK,
+    CLOSEST,
+    GO,
+    HOLD,
+    KITE,
+    MINE,
+    MOVE,
+    OUTSIDE,
+    ROAM,
+    STAND,
+    STAY,
+    STEP,
+)
 from mimicraft.arena.combat.paths import Land
+from mimicraft.arena.combat.tasks import engages
 from mimicraft.kernel import Table, helper
 
 COMPASS = np.array([(np.cos(turn), np.sin(turn)) for turn in np.arange(8) * np.pi / 4])
@@ -21,30 +36,33 @@ TURN_AROUND, WAY_BACK, OVERSHOOT = 0.85, 0.6, 1.2
 
 @helper
 def command(
-    battle: Table, units: Table, kinds: Table, duels: Table, laws: Table, grid: Grid, land: Land
+    battle: Table, crowd: Table, units: Table, kinds: Table, duels: Table, laws: Table, grid: Grid, land: Land
 ) -> None:
-    slots = len(units) // 2
-    for unit in units:
-        unit.claimed = unit.incoming
-    for seat in range(2):
-        script = battle.script[seat]
-        if script == OUTSIDE:
+    for i in crowd:
+        units[i].claimed = units[i].incoming
+    for i in crowd:
+        unit, seat = units[i], 2 * i // len(units)
+        if kinds[unit.kind].stance:
+            choose_stance(unit, units, kinds, duels, grid, 1 - seat)
+        kind, script, unit.stirred = kinds[unit.kind], battle.script[seat], False
+        if script == OUTSIDE and not kind.unled:
             continue
-        for i in range(seat * slots, (seat + 1) * slots):
-            unit = units[i]
-            if not unit.alive:
-                continue
-            if unit.nearest < 0:
-                _march(battle, unit, seat, land.height)
-                continue
-            unit.order = HOLD if script == STAND and battle.lull >= battle.time else ATTACK
+        if unit.unbuilt > 0 or unit.changing > 0 or (unit.nearest < 0 and not kind.speed):
+            unit.order, unit.target = HOLD, -1
+        elif kind.mend_rate and unit.task != GO and attend(battle, i, units, kinds):
+            continue
+        elif unit.task == ROAM and unit.nearest < 0:
+            _march(battle, unit, seat, land.height)
+        elif unit.task == ROAM or not kind.speed or engages(unit, units, kind, land.floor, battle.map):
+            stands = unit.task == STAY or not kind.speed or (script == STAND and battle.lull >= battle.time)
+            unit.order = HOLD if stands else ATTACK
             # As the game's own units do, it stays on a target for as long as that is in range.
-            if unit.target < 0 or not _in_range(unit, units[unit.target], duels):
+            if unit.target < 0 or not _keeps(unit, units, kinds, duels):
                 unit.target = unit.nearest
-            if script in (FOCUS, KITE) and unit.cooldown <= STEP:
+            if script not in (CLOSEST, STAND) and unit.cooldown <= STEP:
                 _focus(unit, units, kinds, duels, grid, 1 - seat)
-            elif script == KITE:
-                _kite(i, units, kinds, duels, laws, grid, land.room, battle.map)
+            elif script == KITE and not stands and unit.task != MINE:
+                _kite(i, units, kinds, duels, laws, grid, land.floor, battle.map)
 
 
 @helper
@@ -64,8 +82,10 @@ def _march(battle: Table, unit: Table, seat: int, height: Table) -> None:
 
 
 @helper
-def _in_range(unit: Table, other: Table, duels: Table) -> bool:
-    return bool(other.alive and other.seen and apart(unit, other) <= duels[unit.kind, other.kind].reach)
+def _keeps(unit: Table, units: Table, kinds: Table, duels: Table) -> bool:
+    other = units[unit.target]
+    in_range = apart(unit, other) <= duels[unit.kind, other.kind].reach
+    return bool(other.alive and other.seen and in_range and not kinds[other.kind].harmless)
 
 
 @helper
@@ -79,7 +99,12 @@ def _focus(unit: Table, units: Table, kinds: Table, duels: Table, grid: Grid, en
         other = units[grid.found[k]]
         duel = duels[unit.kind, other.kind]
         left, short = other.health + other.shields - other.claimed, apart(unit, other) - duel.reach
-        if other.seen and left > 0 and short <= lunge:
+        if (
+            other.seen
+            and left > 0
+            and duel.least - duel.reach <= short <= lunge
+            and not kinds[other.kind].harmless
+        ):
             worth = (kinds[other.kind].firepower + 1) * duel.blow / max(left, duel.blow)
             worth /= 1 + 8 * max(short, 0.0)
             if worth > best:
@@ -114,7 +139,7 @@ def _kite(
     spare += kind.speed * (unit.cooldown - TURN_AROUND) * WAY_BACK
     if (away_x or away_y) and ((outranges and spare > 0) or (hurt and spare > -OVERSHOOT)):
         _back_off(unit, away_x, away_y, room, m)
-    elif not (kind.melee or outranges):
+    elif not (kind.melee or outranges or kinds[nearest.kind].harmless):
         unit.order, unit.to_x, unit.to_y = MOVE, nearest.x, nearest.y
 
 

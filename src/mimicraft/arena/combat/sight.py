@@ -3,41 +3,39 @@
 import numpy as np
 
 from mimicraft.arena.combat.grid import Grid, apart, length, near, roll
-from mimicraft.arena.combat.layout import OUTSIDE
+from mimicraft.arena.combat.layout import NO_TAG, OUTSIDE
 from mimicraft.arena.combat.paths import Land, waypoint
 from mimicraft.kernel import Table, helper
+
+SITE_SIGHT, SCAN_RADIUS = 4, 13
+LAST_RESORT = 12  # a harmless building counts as if it stood this far to one side
 
 
 @helper
 def look(
-    battle: Table, units: Table, kinds: Table, duels: Table, laws: Table, grid: Grid, land: Land
+    battle: Table, crowd: Table, units: Table, kinds: Table, duels: Table, laws: Table, grid: Grid, land: Land
 ) -> None:
-    slots, height, m = len(units) // 2, land.height, battle.map
+    m, first = battle.map, grid.boxes[0].count
     for seat in range(2):
         enemy, any_seen = 1 - seat, False
-        centre_x = centre_y = 0.0
-        for i in range(enemy * slots, (enemy + 1) * slots):
+        own, enemies = (crowd[first:], crowd[:first]) if seat else (crowd[:first], crowd[first:])
+        battle.haunted[seat] = 0
+        for i in enemies:
             unit = units[i]
-            if not unit.alive:
-                continue
-            centre_x += unit.x / grid.boxes[enemy].count
-            centre_y += unit.y / grid.boxes[enemy].count
-            unit.seen = unit.witness >= 0 and _sees(units[unit.witness], unit, kinds, height, m)
-            if not unit.seen:
-                for k in range(near(grid, seat, unit.x, unit.y, laws.farthest + unit.radius)):
-                    if _sees(units[grid.found[k]], unit, kinds, height, m):
-                        unit.seen, unit.witness = True, grid.found[k]
-                        break
+            unit.seen = _in_view(battle, seat, i, units, kinds, laws, grid, land.height)
+            if unit.seen and laws.whole:
+                _note(battle, seat, unit, kinds)
             any_seen |= unit.seen
-        _hunt(battle, units, seat, centre_x, centre_y)
-        for i in range(seat * slots, (seat + 1) * slots):
+        if not laws.whole:
+            _hunt(battle, units, seat, enemies)
+        for i in own:
             unit = units[i]
-            if not unit.alive:
-                continue
             unit.nearest = -1
             # The nearest enemy is seldom much farther off than it was a step ago.
-            if any_seen and not _find_nearest(unit, units, duels, grid, enemy, unit.distance + 1):
-                _find_nearest(unit, units, duels, grid, enemy, 2.0 * height.shape[2])
+            if any_seen and kinds[unit.kind].firepower:
+                _find_nearest(unit, units, kinds, duels, grid, enemy, min(unit.distance + 1, laws.notice))
+                if unit.nearest < 0 or kinds[units[unit.nearest].kind].harmless:
+                    _find_nearest(unit, units, kinds, duels, grid, enemy, laws.notice)
             if battle.script[seat] == OUTSIDE:
                 x, y = battle.hunt_x[seat], battle.hunt_y[seat]
                 if unit.nearest >= 0:
@@ -47,9 +45,49 @@ def look(
 
 
 @helper
+def _in_view(
+    battle: Table, seat: int, i: int, units: Table, kinds: Table, laws: Table, grid: Grid, height: Table
+) -> bool:
+    unit, m = units[i], battle.map
+    kind = kinds[unit.kind]
+    if battle.time < battle.scan_until[seat] and (
+        length(unit.x - battle.scan_x[seat], unit.y - battle.scan_y[seat]) < SCAN_RADIUS
+    ):
+        return True
+    seen = unit.witness >= 0 and _sees(units[unit.witness], unit, kinds, height, m)
+    if not seen:
+        for k in range(near(grid, seat, unit.x, unit.y, laws.farthest + unit.radius)):
+            if _sees(units[grid.found[k]], unit, kinds, height, m):
+                seen, unit.witness = True, grid.found[k]
+                break
+    if not (seen and kind.cloaked) or unit.changing > 0 or (kind.shy and unit.cooldown > 0 >= unit.windup):
+        return seen
+    for k in range(near(grid, seat, unit.x, unit.y, laws.farthest + unit.radius)):
+        other = units[grid.found[k]]
+        detects = kinds[other.kind].detects
+        if detects and other.unbuilt <= 0 and apart(other, unit) < detects + unit.radius:
+            return True
+    if unit.cooldown > 0:
+        battle.haunted[seat] = i + 1
+    return False
+
+
+@helper
+def _note(battle: Table, seat: int, unit: Table, kinds: Table) -> None:
+    """A seat numbers its enemies as it meets them, so that a tag tells nothing of those it has not."""
+    if unit.tags[seat] == NO_TAG:
+        unit.tags[seat] = battle.tags[seat]
+        battle.tags[seat] += 1
+        unit.news, battle.news = True, 1
+    elif unit.known_kind != unit.kind and kinds[unit.kind].size:
+        unit.news, battle.news = True, 1
+    unit.known_kind, unit.known_life = unit.kind, unit.health + unit.shields
+
+
+@helper
 def _sees(watcher: Table, unit: Table, kinds: Table, height: Table, m: int) -> bool:
     """From the ground, nothing on higher ground can be seen."""
-    sight = kinds[watcher.kind].sight + unit.radius
+    sight = (SITE_SIGHT if watcher.unbuilt > 0 else kinds[watcher.kind].sight) + unit.radius
     if not watcher.alive or (watcher.x - unit.x) ** 2 + (watcher.y - unit.y) ** 2 > sight * sight:
         return False
     if watcher.flies or unit.flies or apart(watcher, unit) < watcher.radius + unit.radius + 1:
@@ -58,24 +96,32 @@ def _sees(watcher: Table, unit: Table, kinds: Table, height: Table, m: int) -> b
 
 
 @helper
-def _hunt(battle: Table, units: Table, seat: int, centre_x: float, centre_y: float) -> None:
+def _hunt(battle: Table, units: Table, seat: int, enemies: Table) -> None:
     """Both seats are told where the middle of the other army is, so that they meet."""
-    slots, least = len(units) // 2, np.inf
-    for i in range((1 - seat) * slots, (2 - seat) * slots):
+    centre_x = centre_y = 0.0
+    for i in enemies:
+        centre_x += units[i].x / len(enemies)
+        centre_y += units[i].y / len(enemies)
+    least = np.inf
+    for i in enemies:
         unit = units[i]
         off = length(unit.x - centre_x, unit.y - centre_y)
-        if unit.alive and off < least:
+        if off < least:
             least, battle.hunt_x[seat], battle.hunt_y[seat] = off, unit.x, unit.y
 
 
 @helper
-def _find_nearest(unit: Table, units: Table, duels: Table, grid: Grid, enemy: int, within: float) -> bool:
+def _find_nearest(
+    unit: Table, units: Table, kinds: Table, duels: Table, grid: Grid, enemy: int, within: float
+) -> None:
     least = np.inf
     for k in range(near(grid, enemy, unit.x, unit.y, within)):
         other = units[grid.found[k]]
         squared = (other.x - unit.x) ** 2 + (other.y - unit.y) ** 2
         if squared < least and other.seen and duels[unit.kind, other.kind].blow:
-            least, unit.nearest = squared, grid.found[k]
+            squared += LAST_RESORT**2 * kinds[other.kind].harmless
+            if squared < least:
+                least, unit.nearest = squared, grid.found[k]
     if unit.nearest >= 0:
-        unit.distance = np.sqrt(least)
-    return bool(unit.nearest >= 0)
+        other = units[unit.nearest]
+        unit.distance = np.sqrt((other.x - unit.x) ** 2 + (other.y - unit.y) ** 2)

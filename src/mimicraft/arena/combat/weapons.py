@@ -10,15 +10,18 @@ PAST_THE_TARGET = 1.0  # how far a flame goes on
 
 
 @helper
-def act(battle: Table, units: Table, shots: Table, kinds: Table, duels: Table, laws: Table) -> None:
+def act(
+    battle: Table, crowd: Table, units: Table, shots: Table, kinds: Table, duels: Table, laws: Table
+) -> None:
     """Each unit follows its order for a tick. Nobody moves or dies yet, so going first gains nothing."""
-    for i, unit in enumerate(units):
+    for i in crowd:
+        unit = units[i]
         if not unit.alive:
             continue
         # What a shot was late by counts towards the next, so that the rate of fire is exact.
         unit.cooldown = unit.cooldown - TICK if unit.cooldown > 0 else 0.0
         stride = kinds[unit.kind].speed * TICK
-        unit.firm = unit.windup > 0
+        unit.firm = unit.windup > 0 or not stride
         if unit.windup > 0:
             unit.windup -= TICK
         elif unit.order == MOVE:
@@ -32,10 +35,11 @@ def act(battle: Table, units: Table, shots: Table, kinds: Table, duels: Table, l
                 head_for(unit, x, y, min(stride, short + 0.05))
                 # Arriving and striking in one tick lets a quicker unit hit one that runs.
                 short -= stride * (not unit.detour and not unit.swerve)
-            unit.firm = short <= 0
-            if short <= 0 and unit.cooldown <= 0:
+            unit.firm |= short <= 0
+            if short <= 0 and unit.cooldown <= 0 and short + duel.reach >= duel.least:
                 unit.cooldown += duel.cooldown + laws.early + (laws.late - laws.early) * roll(battle)
                 unit.windup, unit.victim, unit.firm = duel.windup + 1e-9, unit.target, True
+                unit.blow = duel.blow
                 target.incoming += duel.blow
         if unit.victim >= 0 and -TICK < unit.windup < TICK / 2 and unit.windup:
             _release(battle, unit, i, units[unit.victim], shots, duels)
@@ -51,12 +55,13 @@ def _release(battle: Table, unit: Table, i: int, victim: Table, shots: Table, du
     shot = shots[battle.shots]
     battle.shots += 1
     shot.x, shot.y, shot.shooter, shot.kind, shot.victim = unit.x, unit.y, i, unit.kind, unit.victim
-    shot.flight = shot.left = apart(unit, victim) / duel.missile if duel.missile else 0.0
+    shot.blow, shot.left = unit.blow, apart(unit, victim) / duel.missile if duel.missile else 0.0
 
 
 @helper
 def land_shots(
     battle: Table,
+    crowd: Table,
     units: Table,
     shots: Table,
     kinds: Table,
@@ -76,7 +81,7 @@ def land_shots(
             continue
         victim, shooter = units[shot.victim], units[shot.shooter]
         duel = duels[shot.kind, victim.kind]
-        victim.incoming -= duel.blow
+        victim.incoming -= shot.blow
         if not victim.alive:
             continue
         if laws.uphill_miss and not (victim.flies or shooter.flies or kinds[shot.kind].melee):
@@ -94,11 +99,12 @@ def land_shots(
     battle.shots = flying
     if landed:
         battle.lull = 0.0
-        for unit in units:
+        for i in crowd:
+            unit = units[i]
             if unit.alive and unit.health <= 0:
-                unit.alive, unit.health = False, 0.0
+                unit.alive, unit.health, unit.news, battle.news = False, 0.0, True, 1
                 if unit.windup > 0:
-                    units[unit.victim].incoming -= duels[unit.kind, units[unit.victim].kind].blow
+                    units[unit.victim].incoming -= unit.blow
 
 
 @helper
@@ -129,17 +135,20 @@ def _splash(shot: Table, units: Table, kinds: Table, duels: Table, laws: Table, 
         along_x, along_y = -along_y, along_x
         x, y, run = x - along_x * HALF_SWEEP, y - along_y * HALF_SWEEP, 2 * HALF_SWEEP
     within = run / 2 + max(duel.radii[0], duel.radii[RINGS - 1]) + _slack(laws)
-    seat = 2 * shot.victim // len(units)
-    for k in range(near(grid, seat, x + along_x * run / 2, y + along_y * run / 2, within)):
-        other = units[grid.found[k]]
-        if grid.found[k] == shot.victim or not other.alive or other.flies != victim.flies:
+    for seat in range(2):
+        if seat != 2 * shot.victim // len(units) and not duel.friendly:
             continue
-        on = min(max((other.x - x) * along_x + (other.y - y) * along_y, 0.0), run)
-        off = length(other.x - x - along_x * on, other.y - y - along_y * on) - other.radius
-        for ring in range(RINGS):
-            if off <= duel.radii[ring] and duel.shares[ring]:
-                _hurt(other, kinds[other.kind], duels[shot.kind, other.kind], duel.shares[ring], laws)
-                break
+        for k in range(near(grid, seat, x + along_x * run / 2, y + along_y * run / 2, within)):
+            j = grid.found[k]
+            other = units[j]
+            if j in (shot.victim, shot.shooter) or not other.alive or other.flies != victim.flies:
+                continue
+            on = min(max((other.x - x) * along_x + (other.y - y) * along_y, 0.0), run)
+            off = length(other.x - x - along_x * on, other.y - y - along_y * on) - other.radius
+            for ring in range(RINGS):
+                if off <= duel.radii[ring] and duel.shares[ring]:
+                    _hurt(other, kinds[other.kind], duels[shot.kind, other.kind], duel.shares[ring], laws)
+                    break
 
 
 @helper
@@ -169,23 +178,11 @@ def _slack(laws: Table) -> float:
 
 
 @helper
-def recover(units: Table, kinds: Table, laws: Table) -> None:
-    for unit in units:
-        if unit.alive:
-            kind = kinds[unit.kind]
-            unit.unhurt += STEP
-            unit.health = min(unit.health + kind.heals * STEP, kind.health)
-            if unit.unhurt > laws.shield_delay:
-                unit.shields = min(unit.shields + laws.shield_rate * STEP, kind.shields)
-
-
-@helper
-def can_fight(units: Table, duels: Table) -> bool:
+def can_fight(crowd: Table, first: int, units: Table, kinds: Table, duels: Table) -> bool:
     """Not once a seat has nothing left, nor where Banshees are left with Banshees."""
-    slots = len(units) // 2
-    for one in units[:slots]:
-        if one.alive:
-            for other in units[slots:]:
-                if other.alive and (duels[one.kind, other.kind].blow or duels[other.kind, one.kind].blow):
+    for i in crowd[:first]:
+        for j in crowd[first:]:
+            for one, other in ((units[i].kind, units[j].kind), (units[j].kind, units[i].kind)):
+                if duels[one, other].blow or duels[one + kinds[one].stance, other].blow:
                     return True
     return False
