@@ -70,6 +70,11 @@ def mixed():
             rate(result),
             flush=True,
         )
+    for terrain in UNSEEN_TERRAINS:
+        fight = Fight("sc2", terrains=[terrain], unseen=True)
+        red = controller("bayes", mimicraft.Tables.load())
+        result = tally(score_in_arena(fight, red, "kite", GAMES, SEED + 1, None, no_progress))
+        print(f"mirrors on {terrain}, {GAMES} battles, bayes against kite:", rate(result), flush=True)
 
 
 if __name__ == "__main__":

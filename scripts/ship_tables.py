@@ -10,6 +10,7 @@ from functools import partial
 from pathlib import Path
 
 import mimicraft
+from mimicraft.adapters.smax import SCENARIOS
 from mimicraft.arena.terrain import TERRAINS, UNSEEN_TERRAINS
 from mimicraft.contests.fights import Fight, fight_of
 from mimicraft.contests.journal import Journal
@@ -18,7 +19,6 @@ from mimicraft.micro.inference import Brain
 from mimicraft.micro.tables import SHIPPED, Tables
 
 MIXED = Fight("sc2", terrains=[terrain for terrain in TERRAINS if terrain not in UNSEEN_TERRAINS])
-GENERATIONS = {"default": 500, "smax": 250}
 
 
 def mirror(army, terrains=("open",)):
@@ -31,7 +31,10 @@ def in_turn(bouts, brain, key):
 
 
 def default(output):
-    """Mixed armies against `kite` in every generation, and one of the other fights in turn."""
+    """Mixed armies against `kite` in every generation, and one of the other fights in turn.
+
+    A second, wider search adds Dragoons and a ridge to every generation; the first settles too early.
+    """
     untuned = Tables.load("untuned")
     others = [
         (mirror("12 Dragoon"), "kite", 2),
@@ -48,8 +51,14 @@ def default(output):
         (mirror("12 Dragoon"), "kite", 2),
     ]
     bouts = [*arena_bouts(MIXED, "kite", 3), partial(in_turn, [arena_bouts(*other)[0] for other in others])]
-    journal = Journal(output, "default", 128)
-    journal.write_output(evolve(untuned, bouts, journal, GENERATIONS["default"], 128, 0.6, 0, 1, report))
+    first = output.with_stem("first")
+    if not first.exists():
+        journal = Journal(first, "first", 128)
+        journal.write_output(evolve(untuned, bouts, journal, 500, 128, 0.6, 0, 1, report))
+    bouts += arena_bouts(mirror("12 Dragoon"), "kite", 1)
+    bouts += arena_bouts(replace(MIXED, terrains=["ridge"]), "kite", 1)
+    journal = Journal(output, "second", 128)
+    journal.write_output(evolve(Tables.load(first), bouts, journal, 160, 128, 1.2, 1, 1, report))
 
 
 def report(what, done, total):
@@ -59,12 +68,12 @@ def report(what, done, total):
 
 def main(work, *names):
     for name in names:
-        output = Path(work) / f"{name if name in GENERATIONS else f'smax-{name}'}.json"
+        output = Path(work) / (f"smax-{name}.json" if name in SCENARIOS else f"{name}.json")
         smax = partial(mimicraft.tune, output, engine="smax", population=64, spread=0.7, games=128, jobs=1)
         if name == "default":
             default(output)
         elif name == "smax":
-            print(smax(scenario="all", start="untuned", generations=GENERATIONS[name], battles=1), flush=True)
+            print(smax(scenario="all", start="untuned", generations=250, battles=1), flush=True)
         else:
             # From the tables for all, 5m_vs_6m settles on a straight fight and wins half.
             start, generations = ("untuned", 300) if name == "5m_vs_6m" else ("smax", 120)

@@ -85,15 +85,17 @@ def _command(combat: Combat, brain: Brain, live: Array, seat: Array, which: Arra
         return Squad(present, units["kind"], units["x"], units["y"], life, units["cooldown"], target)
 
     seen, led = enemies["alive"] & enemies["seen"], own["alive"] & ~combat.kinds["unled"][own["kind"]]
+    battles = combat.battles[live]
     view = View(
         squad(own, led, enemy_first),
         squad(enemies, seen, first),
         Mind(FIGHT, own["goal_x"], own["goal_y"], own["vx"], own["vy"], own["luck"]),
-        combat.battles["lull"][live],
-        combat.battles["map"][live],
+        battles["lull"],
+        battles["map"],
         combat.roster,
         combat.ground,
         CONTROLS,
+        combat.ground.hill_between(battles["map"], battles["hunt_x"], battles["hunt_y"]),
     )
     decision = brain.decide(view, which)
     stride = combat.roster.speed[own["kind"]] * LOOK_AHEAD

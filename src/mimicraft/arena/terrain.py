@@ -35,6 +35,11 @@ def _rocks(x: Table, y: Table, rng: np.random.Generator) -> tuple[Table, Table]:
     return blocked, False
 
 
+def _ridge(x: Table, y: Table, rng: np.random.Generator) -> tuple[Table, Table]:
+    wide, ramp, half_ramp = rng.integers(3, HALF_BAND), rng.integers(-6, 7), rng.integers(2, 7)
+    return (abs(abs(x) - wide) < 1) & (abs(y - ramp) > half_ramp), abs(x) < wide
+
+
 def _hill(x: Table, y: Table, rng: np.random.Generator) -> tuple[Table, Table]:
     wide, long, ramp = rng.integers(5, HALF_BAND), rng.integers(7, 12), rng.integers(-3, 4)
     outside = np.maximum(abs(x) - wide, abs(y) - long)
@@ -45,15 +50,27 @@ def _bridges(x: Table, y: Table, rng: np.random.Generator) -> tuple[Table, Table
     return (abs(x) < rng.integers(2, 5)) & (abs(abs(y) - rng.integers(4, 9)) > 2), False
 
 
+def _valley(x: Table, y: Table, rng: np.random.Generator) -> tuple[Table, Table]:
+    wide, ramp = rng.integers(4, HALF_BAND), rng.integers(-6, 7)
+    return (abs(abs(x) - wide) < 1) & (abs(y - ramp * np.sign(x)) > rng.integers(2, 5)), abs(x) > wide
+
+
+def _lake(x: Table, y: Table, rng: np.random.Generator) -> tuple[Table, Table]:
+    return np.hypot(x / rng.uniform(4, 7), (y - rng.integers(-3, 4)) / rng.uniform(5, 10)) < 1, False
+
+
 TERRAINS: dict[str, Layout] = {
     "open": _open,
     "choke": _choke,
     "ramp": _ramp,
     "rocks": _rocks,
+    "ridge": _ridge,
     "hill": _hill,
     "bridges": _bridges,
+    "valley": _valley,
+    "lake": _lake,
 }
-UNSEEN_TERRAINS = ("hill", "bridges")  # the default tables are tuned on the others
+UNSEEN_TERRAINS = ("hill", "bridges", "valley", "lake")  # the default tables are tuned on the others
 VARIANTS = 8  # of each, so that a batch of battles shares its paths
 
 

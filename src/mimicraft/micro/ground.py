@@ -54,6 +54,12 @@ class Ground:
         cell = (maps * (rows + 2) + row) * (columns + 2) + column
         return [layer.take(cell) for layer in self._fenced]
 
+    def hill_between(self, maps: NDArray[np.intp], x: np.ndarray, y: np.ndarray) -> NDArray[np.bool_]:
+        """`x` and `y` are by (fight, end)."""
+        ends, middle = self.at(maps[:, None], x, y)[2], self.at(maps, x.mean(axis=1), y.mean(axis=1))[2]
+        hill: NDArray[np.bool_] = middle > ends.max(axis=1)
+        return hill
+
     @cached_property
     def _fenced(self) -> list[NDArray[np.float32]]:
         ring = ((0, 0), (1, 1), (1, 1))

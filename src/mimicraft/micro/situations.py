@@ -46,6 +46,7 @@ def recognise(piece: Piece, standoff: Standoff, wanted: Array, read: Readings) -
     holds = in_sight | {name: mind.mode == mode for mode, name in enumerate(MODES)}
     holds["fight"], holds["searching"] = fighting & ~blind, fighting & blind
     holds["ambushed"] = holds["searching"] & (lull < AMBUSH)
+    holds["racing"] = holds["searching"] & (view.hill is not None and view.hill[piece.fights])
     holds["stalled"] = fighting * (lull - STALLED_FROM) / (STALLED_BY - STALLED_FROM)
     degrees = np.empty((len(SITUATIONS), *gap.shape), np.float32)
     for row, situation in zip(degrees, SITUATIONS, strict=True):

@@ -124,7 +124,10 @@ class Micro:
         taken = FIGHT if fights else MODES.index(mode)
         mind = Mind(taken, goal_x, goal_y, vx, vy, self._rng.random(len(own)))
         lull, maps = np.array([self._lull]), np.zeros(1, np.intp)
-        view = View(squad, theirs, mind, lull, maps, self._roster, self._ground, self._controls)
+        hill = None
+        if self._ground and goal is not None and fights and not enemies:
+            hill = self._ground.hill_between(maps, *_columns([goal, (squad.x.mean(), squad.y.mean())], 2))
+        view = View(squad, theirs, mind, lull, maps, self._roster, self._ground, self._controls, hill)
         return self._moves(squad, self._brain.decide(view))
 
     def _in_danger(self, squad: Squad, theirs: Squad) -> bool:

@@ -47,7 +47,7 @@ SITUATIONS = (
     *MODES,
     *("reloading", "hurt", "weakest", "flee", "threatened", "outranging", "outranged", "kiting"),
     *("melee", "flying", "quicker", "crowded", "detour", "outnumbered", "winning", "closing", "splashed"),
-    *("searching", "ambushed", "stalled"),
+    *("searching", "ambushed", "racing", "stalled"),
 )
 HABITS = (
     *("danger", "blow", "weak", "near", "last", "together", "rare", "waste", "stretch", "walk"),

@@ -74,6 +74,7 @@ class View:
     roster: Roster
     ground: Ground | None
     controls: Controls
+    hill: Array | None = None  # by fight: high ground that neither holds lies on the way to the enemy
 
     def pieces(self) -> Iterator["Piece"]:
         """Fights of like size together, without their dead."""
