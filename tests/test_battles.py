@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from mimicraft import InputError, Tables, battle, tune
-from mimicraft.arena.terrain import TERRAINS
+from mimicraft.arena.terrain import TERRAINS, UNSEEN_TERRAINS
 from mimicraft.contests.fights import Fight, fight_of
 from mimicraft.intervals import wilson
 from mimicraft.micro.inference import Brain
@@ -37,7 +37,7 @@ def test_neither_seat_has_the_better_of_it(script):
 
 
 def test_the_default_tables_beat_kite_with_units_and_terrain_that_they_never_met():
-    fight = Fight("sc2", terrains=["hill", "bridges"], unseen=True)
+    fight = Fight("sc2", terrains=UNSEEN_TERRAINS, unseen=True)
     assert (fight.play(Brain([Tables.load()]), "kite", (1,), range(100)).result > 0).mean() > 0.6
 
 

@@ -11,6 +11,7 @@ from mimicraft.cli import options
 from mimicraft.cli.output import emit, plural, progress_bar, win_rate
 
 CONTROLLERS = "closest, focus, kite, stand, bayes-best or bayes"
+TERRAINS = "open, choke, ramp, rocks, ridge, hill, bridges, valley, lake"
 RedArmy = Annotated[
     str | None, Option(metavar="ARMY", help='Such as "10 Marine, 2 Marauder, +Combat Shield".')
 ]
@@ -19,7 +20,7 @@ Units = Annotated[int | None, Option(metavar="N", help="N Dragoons on each side.
 Mixed = Annotated[bool, Option("--mixed", help="Random StarCraft II armies, the same on each side.")]
 Game = Annotated[str | None, Option(metavar="NAME", help="sc2, or broodwar.  [default: by the units]")]
 Terrain = Annotated[
-    str | None, Option(metavar="NAME", help="open (the default), choke, ramp, rocks, hill, bridges or any.")
+    str | None, Option(metavar="NAME", help=f"{TERRAINS}, or any.  [default: open]")
 ]
 Engine = Annotated[str, Option(metavar="NAME", help="arena, or smax.")]
 Scenario = Annotated[str | None, Option(metavar="NAME", help="Of SMAX, such as 3m.")]
