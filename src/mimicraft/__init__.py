@@ -4,8 +4,19 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from mimicraft.agent.lookout import Lookout as Lookout
+    from mimicraft.agent.observation import Command as Command
+    from mimicraft.agent.observation import Observation as Observation
+    from mimicraft.agent.observation import Orders as Orders
+    from mimicraft.agent.player import Agent as Agent
+    from mimicraft.agent.scouting import Scouting as Scouting
+    from mimicraft.agent.scripts import Script as Script
+    from mimicraft.agent.skirmish import Skirmish as Skirmish
+    from mimicraft.agent.tactics import Tactics as Tactics
+    from mimicraft.agent.triggers import Triggers as Triggers
     from mimicraft.arena.economy import Economy as Economy
     from mimicraft.contests.battles import battle as battle
+    from mimicraft.contests.games import play as play
     from mimicraft.contests.tuning import tune as tune
     from mimicraft.errors import InputError as InputError
     from mimicraft.micro.squad import Micro as Micro
@@ -36,8 +47,17 @@ if TYPE_CHECKING:
 
 # Loaded on first use: the command starts quickly, and a bot needs none of what training does.
 _HOMES = {
+    "agent.lookout": ["Lookout"],
+    "agent.observation": ["Command", "Observation", "Orders"],
+    "agent.player": ["Agent"],
+    "agent.scouting": ["Scouting"],
+    "agent.scripts": ["Script"],
+    "agent.skirmish": ["Skirmish"],
+    "agent.tactics": ["Tactics"],
+    "agent.triggers": ["Triggers"],
     "arena.economy": ["Economy"],
     "contests.battles": ["battle"],
+    "contests.games": ["play"],
     "contests.tuning": ["tune"],
     "errors": ["InputError"],
     "micro.squad": ["Micro", "Unit"],

@@ -93,6 +93,7 @@ def mixed_fighters() -> tuple[Fighter, ...]:
 
 def mixed_armies(roster: Roster, rng: np.random.Generator, unseen: bool, mirrored: bool) -> list[list[int]]:
     """Two armies of about one cost, in a roster of `mixed_fighters`. Each can attack all of the other."""
+    cost = shipped_rules("sc2", "5.0.3").worth
     kind = {fighter.name: at for at, fighter in enumerate(roster.fighters)}
 
     def draw(budget: float) -> list[int]:
@@ -101,7 +102,7 @@ def mixed_armies(roster: Roster, rng: np.random.Generator, unseen: bool, mirrore
         names += [rng.choice(UNSEEN[race])] * unseen
         shares = rng.dirichlet([3] * len(names))
         counts = [
-            max(round(budget * share / _cost(name)), 1) for name, share in zip(names, shares, strict=True)
+            max(round(budget * share / cost(name)), 1) for name, share in zip(names, shares, strict=True)
         ]
         return [kind[name] for name, count in zip(names, counts, strict=True) for _ in range(count)]
 
@@ -112,11 +113,3 @@ def mixed_armies(roster: Roster, rng: np.random.Generator, unseen: bool, mirrore
         answered = (roster.blow[np.ix_(*pair)].any(axis=0).all() for pair in ((red, blue), (blue, red)))
         if max(len(red), len(blue)) <= MOST_MIXED and all(answered):
             return [red, blue]
-
-
-def _cost(name: str) -> float:
-    """Minerals and gas of one unit, with those of what it was made from."""
-    item = shipped_rules("sc2", "5.0.3").items[name]
-    return (item.minerals + item.gas) / item.count + (
-        item.consumes and item.consumes * _cost(item.made_by[0])
-    )

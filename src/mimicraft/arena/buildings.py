@@ -16,6 +16,8 @@ class Job:
     end: float
     work: Work | None = None
     building: "Building | None" = None
+    maker: "Building | None" = None  # also of what does not hold up its queue
+    built: "Building | None" = None  # once it is done
     addon: "Building | None" = None  # that it cannot do without
     pairs: bool = False  # with a Reactor, another job may run beside it
     then: Callable[[], None] | None = None
@@ -24,6 +26,7 @@ class Job:
 @dataclass(eq=False)
 class Building:
     item: Item
+    number: int = 0
     jobs: list[Job] = field(default_factory=list)
     partner: "Building | None" = None  # its add-on, or an add-on's building
     used_until: float = 0  # for an add-on: by its own jobs or its building's

@@ -9,7 +9,7 @@ from mimicraft.arena.energy import Casters
 from mimicraft.arena.mining import Field
 from mimicraft.clock import parse_time
 from mimicraft.errors import InputError, unknown_name
-from mimicraft.records.game import ECONOMY, Order, Player, Score, Status
+from mimicraft.records.game import ECONOMY, Loss, Order, Player, Score, Status
 from mimicraft.records.state import State, Work
 from mimicraft.rules import Item
 
@@ -27,6 +27,9 @@ class Economy:
         if not self.rules.mineral_rates:
             raise InputError(f"the rules of {state.rules.game} {state.rules.patch} have no [economy]")
         self.orders: list[Order] = []
+        self.losses: list[Loss] = []
+        self.on_end: Callable[[Job, Item, Status], None] | None = None
+        self.idle = 0  # workers that scout or fight
         self.gas_workers: int | None = None  # None fills every geyser
         self.patches, self.geysers = Field(self.rules.mineral_rates), Field(self.rules.gas_rates)
         self.buildings, self.casters = Buildings(state.rules), Casters(self)
@@ -35,7 +38,7 @@ class Economy:
         self._began = {name: int(n) for name, n in zip(self._tree.names, state.standing, strict=True) if n}
         self._scores: list[Score] = []
         self._logged: dict[Job, int] = {}
-        self._away, self._chores_at = 0, state.time
+        self._away, self._built, self._chores_at = 0, 0, state.time
         self._worker = next(i for i, item in enumerate(self._tree.items) if item.role == "worker")
         for item, count in zip(self._tree.items, state.standing.tolist(), strict=True):
             for _ in range(int(count)):
@@ -51,17 +54,23 @@ class Economy:
 
     def why_not(self, name: str) -> str | None:
         """Why an order is not possible now, or None if it is."""
-        return self._check(self._item(name))[0]
+        return self._check(self.item(name))[0]
 
     def order(self, name: str) -> Job:
-        item, state = self._item(name), self.state
+        item, state = self.item(name), self.state
         reason, place = self._check(item)
         if reason:
             raise InputError(f"{item.name}: {reason}")
-        order = Order(state.time, item.name, float(state.supply))
-        job = self._start(item, state.order(item.name), place)
+        supply, work = float(state.supply), state.order(item.name)
+        job = self._start(item, work, place)
         if item.larva:
-            max(self.hatcheries(), key=lambda hall: hall.larvae).larvae -= 1
+            job.maker = max(self.hatcheries(), key=lambda hall: hall.larvae)
+            job.maker.larvae -= 1
+        producer = job.maker.item.name if job.maker else item.made_by[0]
+        if work and work.source is not None:
+            producer = self._tree.names[work.source]
+        number = job.building.number if job.building else None
+        order = Order(state.time, item.name, supply, producer=producer, producer_id=number)
         if self._tree.names[self._worker] in item.made_by:
             walk = self.rules.far_walk if item.role == "townhall" else self.rules.walk
             stays = item.made_by[0] in self.rules.stay
@@ -81,14 +90,16 @@ class Economy:
             self.state.gas -= kept * item.gas
             self._settle()
 
-    def lose(self, name: str) -> None:
-        item = self._item(name)
+    def lose(self, name: str, building: Building | None = None) -> None:
+        """Of buildings, by default the newest."""
+        item = self.item(name)
         if self.state.standing[self._tree.index[item.name]] < 1:
             raise InputError(f"there is no {item.name} to lose")
         self.state.lose(item.name)
+        self.losses.append(Loss(self.state.time, item.name))
         self.casters.remove(item)
         if item.kind == "building":
-            building = next(b for b in reversed(self.buildings) if b.item is item)
+            building = building or next(b for b in reversed(self.buildings) if b.item is item)
             for job in [job for job in self.jobs if building in (job.building, job.addon)]:
                 self._end(job, "destroyed")
             join(building, None)
@@ -120,8 +131,15 @@ class Economy:
 
     def record(self, name: str = "") -> Player:
         """The game so far, as a replay would give it."""
-        scores = np.array(self._scores, ECONOMY)
-        return Player(name, self._tree.race, start=self._began, orders=[*self.orders], economy=scores)
+        return Player(
+            name,
+            self._tree.race,
+            start=self._began,
+            orders=[*self.orders],
+            losses=[*self.losses],
+            sightings=[*self.state.sightings],
+            economy=np.array(self._scores, ECONOMY),
+        )
 
     def after(self, seconds: float, then: Callable[[], None]) -> None:
         self.jobs.append(Job(self.state.time, self.state.time + seconds, then=then))
@@ -136,7 +154,7 @@ class Economy:
             state.time, *bank, state.standing[self._worker], state.supply, state.supply_cap, state.larvae
         )
 
-    def _item(self, name: str) -> Item:
+    def item(self, name: str) -> Item:
         if (i := self._tree.find(name)) is None:
             raise unknown_name("item", name, self._tree.names)
         return self._tree.items[i]
@@ -145,6 +163,11 @@ class Economy:
         state, i = self.state, self._tree.index[item.name]
         if lacking := self._tree.lacking(item, state.standing):
             return f"needs {' and '.join(lacking)}", None
+        if (
+            item.consumes > 1
+            and max(state.standing[self._tree.index[n]] for n in item.made_by) < item.consumes
+        ):
+            return f"needs {item.consumes} of {' or of '.join(item.made_by)}", None
         if state.standing[i] + state.working[i] >= self._tree.limit[i]:
             return "a player may have no more", None
         if item.role == "gas" and not state.free_geysers():
@@ -170,6 +193,7 @@ class Economy:
         if place is None:
             return job
         building, partner = place
+        job.maker = building
         if building.warps and warp:
             job.end = now + warp.seconds
             self._occupy(building, warp.cooldowns.get(item.name, item.seconds))
@@ -214,22 +238,25 @@ class Economy:
         self.state.end(job.work, status)
         if (line := self._logged.pop(job, None)) is not None:
             self.orders[line] = self.orders[line]._replace(end=self.state.time, status=status)
+        item = self._tree.items[job.work.item]
         if status == "done":
-            item = self._tree.items[job.work.item]
             if item.role == "townhall" and not job.building:
                 crowded = int(self.state.standing[self._worker]) - self.geysers.room - 2 * len(self.patches)
                 self._leave(self.rules.far_walk, min(crowded, 2 * len(self.rules.patches)))
             self._leave(self.rules.first_trip, item.role == "worker")
-            self._arrive(item, job.building)
+            job.built = self._arrive(item, job.building)
+        if self.on_end:
+            self.on_end(job, item, status)
 
-    def _arrive(self, item: Item, maker: Building | None) -> None:
+    def _arrive(self, item: Item, maker: Building | None) -> Building | None:
         self.casters.add(item)
         if item.kind != "building":
-            return
+            return None
         if item.consumes and maker:
             maker.item = item
-            return
-        self.buildings.append(building := Building(item, larvae=1))
+            return maker
+        self._built += 1
+        self.buildings.append(building := Building(item, self._built, larvae=1))
         if item.is_addon:
             bare = (b for b in self.buildings.named(item.made_by[0]) if not b.partner)
             join(building, maker or next(bare, None))
@@ -238,6 +265,7 @@ class Economy:
         elif item.role == "townhall":
             halls = sum(other.item.role == "townhall" for other in self.buildings)
             self.patches.open(self.rules.patches if halls <= self.rules.bases else ())
+        return building
 
     def _leave(self, seconds: float, workers: int = 1) -> None:
         def come_back() -> None:
@@ -270,7 +298,7 @@ class Economy:
     def _settle(self) -> None:
         """Work out the income and the larvae afresh, after anything has changed."""
         state = self.state
-        workers = max(int(state.standing[self._worker]) - self._away, 0)
+        workers = max(int(state.standing[self._worker]) - self._away - self.idle, 0)
         # Gas buys no workers, so a player who has few keeps most of them on minerals.
         on_gas = min(
             self.geysers.room, workers // 2, workers if self.gas_workers is None else max(self.gas_workers, 0)

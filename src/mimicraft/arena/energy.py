@@ -20,6 +20,7 @@ class Caster:
     item: Item
     ability: Ability
     energy: float
+    kept: float = 0  # the energy that does not go on its ability
 
 
 class Casters:
@@ -44,6 +45,7 @@ class Casters:
         for caster in self._casters:
             gained = rules.energy_rate * caster.ability.share * seconds
             caster.energy = min(caster.energy + gained, rules.most_energy)
+            caster.kept = min(caster.kept + rules.energy_rate * seconds - gained, rules.most_energy)
             if caster.energy < caster.ability.energy:
                 continue
             if caster.ability.minerals:
@@ -52,6 +54,15 @@ class Casters:
                 self._inject(caster)
             elif self.auto_boost and (job := self._most_worth_boosting()):
                 self.boost(job)
+
+    def scan(self) -> bool:
+        """Pay for one, if a caster that keeps energy for scans has enough."""
+        for caster in self._casters:
+            short = caster.ability.energy - caster.kept
+            if caster.ability.share < 1 and short <= caster.energy:
+                caster.energy, caster.kept = caster.energy - max(short, 0), max(-short, 0)
+                return True
+        return False
 
     def hurried(self, building: Building, seconds: float) -> float:
         """How long so much work takes there from now."""

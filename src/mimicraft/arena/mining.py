@@ -10,6 +10,7 @@ class Field:
     def __init__(self, rates: Sequence[float]) -> None:
         self._rates = rates  # of a deposit's first worker, its second, ...
         self._floors: list[float] = []
+        self._left: list[float] = []  # in deposits that were closed; they are the first to be opened again
         self._depth = self.mined = 0.0
 
     def __len__(self) -> int:
@@ -21,10 +22,11 @@ class Field:
 
     def open(self, amounts: Iterable[float]) -> None:
         for amount in amounts:
-            insort(self._floors, self._depth + amount)
+            insort(self._floors, self._depth + (self._left.pop() if self._left else amount))
 
     def close(self, count: int) -> None:
-        del self._floors[max(len(self._floors) - count, 0) :]
+        for _ in range(min(count, len(self._floors))):
+            self._left.append(self._floors.pop() - self._depth)
 
     def rate(self, workers: float) -> float:
         total = 0.0

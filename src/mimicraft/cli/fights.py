@@ -19,9 +19,7 @@ BlueArmy = Annotated[str | None, Option(metavar="ARMY", help="[default: the same
 Units = Annotated[int | None, Option(metavar="N", help="N Dragoons on each side.  [default: 12]")]
 Mixed = Annotated[bool, Option("--mixed", help="Random StarCraft II armies, the same on each side.")]
 Game = Annotated[str | None, Option(metavar="NAME", help="sc2, or broodwar.  [default: by the units]")]
-Terrain = Annotated[
-    str | None, Option(metavar="NAME", help=f"{TERRAINS}, or any.  [default: open]")
-]
+Terrain = Annotated[str | None, Option(metavar="NAME", help=f"{TERRAINS}, or any.  [default: open]")]
 Engine = Annotated[str, Option(metavar="NAME", help="arena, or smax.")]
 Scenario = Annotated[str | None, Option(metavar="NAME", help="Of SMAX, such as 3m.")]
 

@@ -21,12 +21,12 @@ from mimicraft.contests.fights import (
     fight_of,
 )
 from mimicraft.errors import InputError
-from mimicraft.intervals import wilson
+from mimicraft.intervals import win_record
 from mimicraft.micro.inference import Brain
 from mimicraft.micro.outcome import Outcome, joined
 from mimicraft.micro.tables import Tables, shipped_tables
 from mimicraft.parallel import Progress, no_progress, run_all
-from mimicraft.report import watch as page
+from mimicraft.report import pages
 
 UNITS_A_BATCH, EPISODES_A_BATCH = 2400, 256
 
@@ -73,12 +73,12 @@ def battle(
 
     fight = fight_of(red_army, blue_army, units, mixed, game, terrain or "open")
     if watch:
-        page.check_target(Path(watch))
+        pages.check_target(Path(watch))
     outcome = score_in_arena(fight, ours, theirs, games, seed, jobs, progress)
     if watch:
         recording = Recording()
         result = fight.play(ours, theirs, (seed, SCORING), range(1), recording.add).result.item()
-        page.write(Path(watch), recording.to_dict(red, blue, result))
+        pages.write(Path(watch), "battle.html", battle=recording.to_dict(red, blue, result))
     return tally(outcome) | {"red": red, "blue": blue, "game": fight.game, "watch": watch and str(watch)}
 
 
@@ -125,8 +125,4 @@ def _counted(batches: Iterator[Outcome], games: int, progress: Progress) -> Outc
 
 
 def tally(outcome: Outcome) -> dict[str, Any]:
-    games = outcome.result.size
-    wins, losses, draws = (int((outcome.result == result).sum()) for result in (1, -1, 0))
-    counts = {"games": games, "wins": wins, "losses": losses, "draws": draws}
-    rates = {"win_rate": wins / games, "interval": list(wilson(wins, games))}
-    return counts | rates | {"seconds": float(outcome.seconds.mean())}
+    return win_record(outcome.result.ravel().tolist()) | {"seconds": float(outcome.seconds.mean())}

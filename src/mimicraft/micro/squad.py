@@ -79,7 +79,7 @@ class Micro:
     ) -> None:
         if not 0 < step <= 1:
             raise InputError(f"step must be above 0 and at most 1 second, not {step}")
-        self._rules, self._controls = combat_rules(game), Controls(step)
+        self._rules, self._controls, self.step = combat_rules(game), Controls(step), step
         tempered = Tables.load(tables).tempered(bravery=bravery, cohesion=cohesion, spacing=spacing)
         self._brain, self._rng = Brain([tempered], sample), np.random.default_rng(seed)
         self._kinds: dict[str | Fighter, int] = {}

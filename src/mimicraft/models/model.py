@@ -9,6 +9,7 @@ from typing import Any, Self
 
 import numpy as np
 
+from mimicraft.agent.lookout import OPENING_SECONDS
 from mimicraft.errors import InputError, unknown_name
 from mimicraft.model_file import read_model, write_model
 from mimicraft.openings.evidence import clues
@@ -26,7 +27,6 @@ from mimicraft.strategies.summary import Strategies
 
 LEARNERS: dict[str, type[Learner]] = {"next": Next, "counts": Counts}
 SHIPPED = Path(__file__).parent / "data"
-OPENING_SECONDS = 420  # what is seen later no longer tells of the opening
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,12 +63,18 @@ class Model:
         return State(self.production.rules, *self.production.matchup)
 
     def manager(
-        self, seed: int | np.random.Generator | None = None, strategy: str | None = None
+        self,
+        seed: int | np.random.Generator | None = None,
+        strategy: str | None = None,
+        openings: bool = True,
     ) -> OrderManager:
-        """What gives the orders in one game. Unless one is named, the strategy is drawn by its frequency."""
+        """What gives the orders in one game. Unless one is named, the strategy is drawn by its frequency.
+
+        Without `openings`, it goes by what it has seen and draws no conclusions about the enemy's opening.
+        """
         own, rng = self.production, np.random.default_rng(seed)
         strategy = own.strategies.find(strategy) if strategy else own.strategies.draw(1, rng)[0]
-        policy = own.learner.policy(steering(own.strategies, self.openings, strategy), rng)
+        policy = own.learner.policy(steering(own.strategies, self.openings, strategy, openings), rng)
         return OrderManager(policy, len(self.state().made), rng, strategy)
 
     def save(self, path: str | os.PathLike[str]) -> None:
@@ -107,8 +113,11 @@ def opened(model: Model | str | os.PathLike[str]) -> Model:
     return model if isinstance(model, Model) else Model.load(model)
 
 
-def steering(own: Strategies, openings: OpeningModel, strategy: str | None = None) -> Steering:
+def steering(
+    own: Strategies, openings: OpeningModel, strategy: str | None = None, infers: bool = True
+) -> Steering:
     def believe(sightings: Sequence[Sighting]) -> Floats:
+        sightings = sightings if infers else ()
         time = min(max((sighting.time for sighting in sightings), default=0), OPENING_SECONDS)
         belief: Floats = openings.chances([clues(sightings, time)], [time])[0]
         return belief

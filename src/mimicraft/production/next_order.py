@@ -145,7 +145,7 @@ class NextPolicy:
         if self._variant is None:
             strategy = int(self._steering.strategy.argmax())
             self._variant = model.variants.draw(strategy, now, given.made[0], self._rng)
-        extra = model.answers.to(state.known, given.made[0], self._luck)
+        extra = model.answers.to(state.known + state.suspected, given.made[0], self._luck)
         given = guided(given._replace(made=given.made - extra), model.variants, np.array([self._variant]))
         planned = model.variants.planned(self._variant, now)
         [chances], [self.gas_share] = model.predict(given)

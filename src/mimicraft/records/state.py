@@ -40,6 +40,7 @@ class State:
         self.orders: list[tuple[int, float]] = []  # items and times
         self.sightings: list[Sighting] = []
         self.known = np.zeros(len(self.enemy.items))  # the enemy's tech tree, as far as it is known
+        self.suspected = self.known.copy()  # and what an opening model thinks likely
         self.time = self.gas = self.mineral_rate = self.gas_rate = 0.0
         self.larvae = float(rules.economy.larvae * self.tree.larva.any())
         self.minerals = float(rules.minerals)
@@ -133,6 +134,10 @@ class State:
             sighting = sighting._replace(item=self.enemy.names[i])
             self.sightings.append(sighting)
             self.known[[self.enemy.index[name] for name in self.rules.implied(sighting.item)]] = 1
+
+    def suspect(self, names: Iterable[str]) -> None:
+        """From now on, production answers these as it would if they had been seen."""
+        self.suspected[[i for name in names if (i := self.enemy.find(name)) is not None]] = 1
 
     @property
     def supply_left(self) -> float:

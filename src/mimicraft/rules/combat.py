@@ -2,11 +2,12 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from typing import Any, Literal, NamedTuple
 
 from mimicraft.errors import unknown_name
 from mimicraft.rules.files import SHIPPED, read_rules_file
+from mimicraft.rules.tree import TechTree
 from mimicraft.spelling import plain
 
 Shape = Literal["", "circle", "line", "sweep", "burst", "bounce"]
@@ -158,10 +159,7 @@ class CombatRules:
         if (fighter := self._fighters.get(plain(name))) is None:
             raise unknown_name("unit", name, self.fighters)
         levels: dict[Upgrade, int] = {}
-        for word in upgrades:
-            if plain(word) not in self._upgrades:
-                raise unknown_name("upgrade", word, [word for word, _, _ in self._upgrades.values()])
-            _, upgrade, level = self._upgrades[plain(word)]
+        for upgrade, level in map(self.upgrade, upgrades):
             levels[upgrade] = max(level, levels.get(upgrade, 0))  # level 2 holds level 1, named or not
         unit = self._units.get(fighter.name, fighter.name)
 
@@ -175,6 +173,12 @@ class CombatRules:
         if stance and (not needs or self.upgrades[needs] in levels):
             return replace(upgraded(fighter), stance=replace(stance, form=upgraded(stance.form)))
         return upgraded(fighter)
+
+    def upgrade(self, name: str) -> tuple[Upgrade, int]:
+        """With its level."""
+        if plain(name) not in self._upgrades:
+            raise unknown_name("upgrade", name, [word for word, _, _ in self._upgrades.values()])
+        return self._upgrades[plain(name)][1:]
 
     def knows(self, name: str) -> bool:
         return plain(name) in self._fighters or plain(name) in self._upgrades
@@ -238,6 +242,35 @@ def combat_rules(game: str) -> CombatRules:
         for name, entry in table.pop("stances", {}).items()
     }
     return CombatRules(game, fighters, upgrades, stances=stances, **real(table))
+
+
+def army_of(tree: TechTree, researched: Iterable[str]) -> dict[str, Fighter]:
+    """A race's units and buildings, with those of the names that are upgrades for them."""
+    upgrades = combat_upgrades(tree)
+    return _army_of(tree, frozenset(name for name in researched if name in upgrades))
+
+
+@lru_cache(maxsize=64)
+def combat_upgrades(tree: TechTree) -> dict[str, tuple[str, ...]]:
+    """Those of a race that change a fight, with the units that each is for."""
+    rules = combat_rules(tree.rules.game)
+    names = [
+        item.name for item in tree.items if item.kind == "upgrade" and plain(item.name) in rules._upgrades
+    ]
+    return {name: rules.upgrade(name)[0].units for name in names}
+
+
+@lru_cache(maxsize=1024)
+def _army_of(tree: TechTree, researched: frozenset[str]) -> dict[str, Fighter]:
+    rules, upgrades = combat_rules(tree.rules.game), combat_upgrades(tree)
+    return {
+        name: _upgraded(rules, name, tuple(sorted(one for one in researched if name in upgrades[one])))
+        for name in tree.names
+        if name in rules.fighters
+    }
+
+
+_upgraded = lru_cache(maxsize=4096)(CombatRules.fighter)
 
 
 def _stance(name: str, unit: Fighter, entry: dict[str, Any]) -> Stance:

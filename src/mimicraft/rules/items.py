@@ -99,7 +99,16 @@ class Rules:
 
     def makers(self, item: Item) -> list[Item]:
         """An Orbital Command makes SCVs, but only a plain Command Center turns into an Orbital Command."""
-        return [self.items[name] for name in item.made_by] if item.consumes else self.meeting(item.made_by)
+        return self._makers[item.name]
+
+    @cached_property
+    def _makers(self) -> dict[str, list[Item]]:
+        return {
+            name: [self.items[maker] for maker in item.made_by]
+            if item.consumes
+            else self.meeting(item.made_by)
+            for name, item in self.items.items()
+        }
 
     @cached_property
     def added_supply(self) -> dict[str, float]:
@@ -109,6 +118,13 @@ class Rules:
             - (item.consumes and item.consumes * self.items[item.made_by[0]].supply)
             for name, item in self.items.items()
         }
+
+    def worth(self, name: str) -> float:
+        """Minerals and gas of one unit, with those of what it was made from."""
+        item = self.items[name]
+        return (item.minerals + item.gas) / item.count + (
+            item.consumes and item.consumes * self.worth(item.made_by[0])
+        )
 
     def implied(self, name: str) -> frozenset[str]:
         """The item and all that must have come before it."""

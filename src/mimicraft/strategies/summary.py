@@ -45,17 +45,10 @@ class Strategies:
         )
 
     def find(self, name: str) -> str:
-        """A strategy by its name, or by a part that only one name has."""
-        names = [name] if name in self.names else [own for own in self.names if plain(own) == plain(name)]
-        if len(names := names or [own for own in self.names if plain(name) in plain(own)]) == 1:
-            return names[0]
-        cause = "fits several strategies" if names else "is not one of the strategies"
-        raise InputError(f"{name!r} {cause}: {'; '.join(names or self.names)}")
+        return find_strategy(name, self.names)
 
     def draw(self, count: int, rng: np.random.Generator) -> list[str]:
-        """By their shares, and evenly, so that a batch has the right mix."""
-        spots = rng.permutation(np.arange(count) + rng.random()) / count
-        return [self.names[i] for i in np.searchsorted(self.shares.cumsum()[:-1], spots, side="right")]
+        return draw_evenly(dict(zip(self.names, self.shares, strict=True)), count, rng)
 
     def labels(self, builds: Sequence[Build]) -> list[tuple[str, ...]]:
         if self.sorter:
@@ -70,6 +63,21 @@ class Strategies:
             saved["sorter"]
         )
         return cls(sorter, saved["listed"], saved["dendrogram"])
+
+
+def find_strategy(name: str, known: Sequence[str]) -> str:
+    """By its name, or by a part that only one name has."""
+    names = [name] if name in known else [own for own in known if plain(own) == plain(name)]
+    if len(names := names or [own for own in known if plain(name) in plain(own)]) == 1:
+        return names[0]
+    cause = "fits several strategies" if names else "is not one of the strategies"
+    raise InputError(f"{name!r} {cause}: {'; '.join(names or known)}")
+
+
+def draw_evenly(shares: dict[str, float], count: int, rng: np.random.Generator) -> list[str]:
+    """By their shares, and evenly, so that a batch has the right mix."""
+    spots, names = rng.permutation(np.arange(count) + rng.random()) / max(count, 1), list(shares)
+    return [names[i] for i in np.searchsorted(np.cumsum([*shares.values()])[:-1], spots, side="right")]
 
 
 def by_clusters(

@@ -1,4 +1,4 @@
-"""A battle as one HTML file."""
+"""Pages that are one HTML file each, and need no network."""
 
 from pathlib import Path
 from typing import Any
@@ -18,9 +18,9 @@ def check_target(path: Path) -> None:
             raise InputError(f"{path}: exists and is not a page of ours; name another file")
 
 
-def write(path: Path, recording: dict[str, Any]) -> None:
+def write(path: Path, template: str, **content: Any) -> None:
     from jinja2 import Environment, PackageLoader
 
     pages = Environment(loader=PackageLoader("mimicraft.report"), autoescape=True)
     pages.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
-    replace_text(path, pages.get_template("battle.html").render(battle=recording))
+    replace_text(path, pages.get_template(template).render(content))

@@ -1,0 +1,67 @@
+"""What any engine tells an agent, and what it takes back. A place is a complex number: x + yj, in cells."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from mimicraft.micro.ground import Ground
+from mimicraft.micro.view import Array
+from mimicraft.records.state import State
+
+UNITS = np.dtype(
+    [
+        ("at", "c16"),
+        ("velocity", "c16"),
+        ("life", "f8"),  # health and shields, less the damage on its way
+        ("cooldown", "f8"),
+        ("tag", "i4"),
+        ("item", "i4"),  # in the state's `tree`; an enemy's, in its `enemy`
+        ("target", "i4"),  # the tag of whom it attacked last, or -1
+        ("stance", "?"),  # it is stimmed, sieged, burrowed or cloaked
+        ("ready", "?"),  # not under construction
+    ],
+    align=True,
+)
+Action = Literal["move", "attack_move", "attack", "hold", "mine"]
+
+
+@dataclass(frozen=True, eq=False)
+class Map:
+    """What is known before a game starts. Bases are in the order in which they are taken."""
+
+    ground: Ground
+    bases: Sequence[complex]
+    enemy_bases: Sequence[complex]
+    rallies: Sequence[complex]  # where an army guards one base, two, and more
+
+
+class Observation(NamedTuple):
+    """The tables have the fields of `UNITS`."""
+
+    state: State
+    map: Map
+    army: Array  # every own unit that is not a worker
+    workers: Array
+    buildings: Array
+    enemies: Array  # in view now, buildings too
+    remembered: Array  # the enemy's buildings, as they were last seen
+    kills: int
+
+
+class Command(NamedTuple):
+    """It holds until the units get another. `to` and `target` are one for all, or one for each."""
+
+    action: Action
+    units: ArrayLike  # tags
+    to: ArrayLike = 0j
+    target: ArrayLike = -1
+
+
+class Orders(NamedTuple):
+    produce: Sequence[str] = ()  # what is not possible is left out
+    commands: Sequence[Command] = ()
+    gas_share: float = 1
+    wait: float = 1  # seconds until it wants to look again

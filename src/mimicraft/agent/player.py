@@ -1,0 +1,67 @@
+"""The agent: its parts, and how often each is asked."""
+
+from typing import Protocol
+
+from mimicraft.agent.lookout import Lookout
+from mimicraft.agent.observation import Command, Observation, Orders
+from mimicraft.agent.scouting import Scouting
+from mimicraft.agent.skirmish import Skirmish
+from mimicraft.agent.tactics import Tactics
+from mimicraft.records.state import State
+
+ARMY_SECONDS = 2.0
+
+
+class Production(Protocol):
+    """A model's order manager, or a script."""
+
+    @property
+    def gas_share(self) -> float: ...
+
+    def step(self, state: State) -> list[str]: ...
+
+
+class Commander(Protocol):
+    def command(self, seen: Observation) -> list[Command]: ...
+
+
+class Player(Protocol):
+    """All that an engine asks for."""
+
+    def act(self, seen: Observation) -> Orders: ...
+
+
+class Agent:
+    """One for each game. Without `micro`, its units fight as the engine makes them."""
+
+    def __init__(
+        self,
+        production: Production,
+        *,
+        openings: Lookout | None = None,
+        scouting: Commander | None = None,
+        tactics: Commander | None = None,
+        micro: Skirmish | None = None,
+        reaction: float = 0.5,
+    ) -> None:
+        self.production, self.openings, self.micro, self.reaction = production, openings, micro, reaction
+        self.scouting, self.tactics = scouting or Scouting(), tactics or Tactics()
+        self._produce_at = self._command_at = 0.0
+
+    def act(self, seen: Observation) -> Orders:
+        state, time = seen.state, seen.state.time
+        produce: list[str] = []
+        commands: list[Command] = []
+        if time >= self._command_at:
+            self._command_at = time + ARMY_SECONDS
+            commands = self.scouting.command(seen) + self.tactics.command(seen)
+            if self.openings and (suspects := self.openings.suspects(state)) is not None:
+                state.suspect(suspects)
+        if time >= self._produce_at:
+            self._produce_at = time + self.reaction
+            produce = self.production.step(state)
+        wait = min(self._produce_at, self._command_at) - time
+        if self.micro and getattr(self.tactics, "doing", None) != "retreating":
+            commands += self.micro.command(seen)
+            wait = min(wait, self.micro.micro.step) if self.micro.alert else wait
+        return Orders(produce, commands, self.production.gas_share, wait)

@@ -1,0 +1,47 @@
+"""What each item of a race is good for in an army."""
+
+from functools import lru_cache
+
+import numpy as np
+
+from mimicraft.micro.view import Array
+from mimicraft.rules import TechTree
+from mimicraft.rules.combat import Fighter, combat_rules
+
+SLOW = 1.5  # cells a second; such a unit stays at home
+WORKER_MIGHT, DEFENCE_MIGHT = 0.4, 2  # times its cost
+NOBODY = Fighter("", 1)
+
+
+class Roles:
+    """Arrays have an entry for each item of the tree."""
+
+    def __init__(self, tree: TechTree) -> None:
+        known = combat_rules(tree.rules.game).fighters
+        fighters = [combat_rules(tree.rules.game).fighter(n) if n in known else NOBODY for n in tree.names]
+        weapons = [[weapon for form in fighter.forms for weapon in form.weapons] for fighter in fighters]
+        speed, worker = np.array([fighter.speed for fighter in fighters]), tree.roles["worker"]
+        detects, mends = np.array([(f.detects > 0, f.mends is not None) for f in fighters]).T
+
+        self.armed = np.array([bool(own) for own in weapons])
+        self.flies = np.array([fighter.flies for fighter in fighters])
+        self.reach = np.array([max((weapon.range for weapon in own), default=0) for own in weapons])
+        self.marches = (
+            (speed > SLOW) & ~worker & ((tree.provides == 0) | detects) & (self.armed | detects | mends)
+        )
+        self.guards = (speed > 0) & (speed <= SLOW) & self.armed
+        self.rooted = np.array([bool(f.stance and f.stance.change) for f in fighters])
+        self.supply = np.array([item.supply for item in tree.items]) * (self.armed | mends)
+        cost = np.array([tree.rules.worth(name) for name in tree.names]) * (self.armed | mends)
+        cost = np.where(
+            worker, WORKER_MIGHT * cost, np.where(speed, cost, DEFENCE_MIGHT * cost.clip(max=250))
+        )
+        self._might = cost / np.sqrt([fighter.health + fighter.shields for fighter in fighters])
+
+    def might(self, units: Array) -> Array:
+        """In minerals and gas. A hurt unit counts for more than its life, since it fires as a fresh one."""
+        might: Array = self._might[units["item"]] * np.sqrt(np.abs(units["life"])) * units["ready"]
+        return might
+
+
+roles = lru_cache(maxsize=64)(Roles)

@@ -1,0 +1,1 @@
+"""Whole games: two economies on one battlefield."""

@@ -1,0 +1,145 @@
+"""`play`: how often one player beats another in whole games."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import ExitStack
+from functools import partial
+from pathlib import Path
+from typing import Any, Protocol
+
+from threadpoolctl import threadpool_limits
+
+from mimicraft.arena.games.footage import Footage
+from mimicraft.arena.games.game import TIME_LIMIT
+from mimicraft.clock import parse_time
+from mimicraft.contests.fights import check_numbers
+from mimicraft.contests.players import Contender, Entrant
+from mimicraft.contests.series import Pairing, Played, Series
+from mimicraft.errors import InputError, unknown_name
+from mimicraft.intervals import win_record
+from mimicraft.micro.tables import Tables
+from mimicraft.parallel import Progress, no_progress, run_all
+from mimicraft.readers.batch import PART_GAMES
+from mimicraft.readers.files import PathLike
+from mimicraft.report import pages
+
+ENGINES = ("arena", "microrts")
+GAMES_A_TASK, LONGEST_GAME, MOST_GAMES = 10, 7200, 1_000_000
+
+
+class Playable(Protocol):
+    def play(self, pairing: Pairing, record: bool = False) -> Played: ...
+
+
+def play(
+    model: Entrant,
+    opponent: Entrant | Sequence[Entrant] | None = None,
+    *,
+    games: int = 100,
+    matchup: str | None = None,
+    strategy: str | None = None,
+    micro: str = "script",
+    tables: PathLike | Tables | None = None,
+    openings: bool = True,
+    until: str | float | None = None,
+    engine: str = "arena",
+    watch: PathLike | None = None,
+    record: PathLike | None = None,
+    seed: int = 0,
+    jobs: int | None = None,
+    progress: Progress = no_progress,
+) -> dict[str, Any]:
+    """What `mimicraft play --json` prints. Several opponents take turns."""
+    check_numbers(games=games, seed=seed)
+    if games > MOST_GAMES:
+        raise InputError(f"a series has up to {MOST_GAMES:,} games, not {games:,}")
+    if engine not in ENGINES:
+        raise unknown_name("engine", engine, ENGINES)
+    limit = TIME_LIMIT if until is None else parse_time(until)
+    if not 0 < limit <= LONGEST_GAME:
+        raise InputError(f"a game's time limit must be above 0 and at most {LONGEST_GAME // 60} minutes")
+    given = [opponent] if isinstance(opponent, str) or not isinstance(opponent, Sequence) else opponent
+    entrants = [one for one in given if one is not None]
+    ours = Contender.of(model, micro, openings, tables)
+    series = Series.of(ours, [Contender.of(one) for one in entrants or ["hard"]], matchup, seed, limit)
+    pairings = series.pairings(games, strategy)
+    if watch:
+        pages.check_target(Path(watch))
+    played = list(recorded(play_all(series, pairings, bool(record), jobs, progress), record))
+    if watch:
+        pages.write(Path(watch), "game.html", game=filmed(series, pairings[0]))
+    names = [one.name for one in series.pool]
+    about = {"player": ours.name, "matchup": str(series.matchup), "engine": engine}
+    files = {"watch": watch and str(watch), "record": record and str(record)}
+    return (
+        tally(played)
+        | about
+        | files
+        | {
+            "opponents": _split(played, lambda pairing: names[pairing.opponent]),
+            "strategies": _split(played, lambda pairing: pairing.strategy),
+            "enemy_strategies": _split(played, lambda pairing: pairing.enemy_strategy),
+        }
+    )
+
+
+def play_all(
+    series: Playable,
+    pairings: Sequence[Pairing],
+    record: bool,
+    jobs: int | None,
+    progress: Progress,
+    what: str = "Games",
+) -> Iterator[Played]:
+    tasks = [pairings[first : first + GAMES_A_TASK] for first in range(0, len(pairings), GAMES_A_TASK)]
+    progress(what, 0, len(pairings))
+    for done, batch in enumerate(run_all(partial(_play_some, series, record), tasks, len(tasks), jobs)):
+        yield from batch
+        progress(what, done * GAMES_A_TASK + len(batch), len(pairings))
+
+
+def _play_some(series: Playable, record: bool, pairings: Sequence[Pairing]) -> list[Played]:
+    with threadpool_limits(1):  # the same sums in any process
+        return [series.play(pairing, record) for pairing in pairings]
+
+
+def filmed(series: Series, pairing: Pairing) -> dict[str, Any]:
+    footage = Footage()
+    with threadpool_limits(1):
+        played = series.play(pairing, footage=footage)
+    names = series.ours.name, series.pool[pairing.opponent].name
+    return footage.to_dict(names, (pairing.strategy, pairing.enemy_strategy), played.result)
+
+
+def recorded(played: Iterable[Played], store: PathLike | None) -> Iterator[Played]:
+    """Add the games to a store as they come, and pass on their results alone."""
+    if not store:
+        yield from played
+        return
+    from mimicraft.records.store import Store
+
+    with ExitStack() as stack:
+        tables, games = stack.enter_context(Store.writing(Path(store))), []
+        stored = set(tables.index())
+        stack.callback(lambda: games and tables.add(games, []))
+        for one in played:
+            if one.side and one.side.id not in stored:
+                stored.add(one.side.id)
+                games.append(one.side.game)
+            if len(games) == PART_GAMES:
+                tables.add(games, [])
+                games.clear()
+            yield one._replace(side=None)
+
+
+def tally(played: Sequence[Played]) -> dict[str, Any]:
+    return win_record([one.result for one in played]) | {
+        "seconds": sum(one.seconds for one in played) / len(played)
+    }
+
+
+def _split(played: Sequence[Played], name_of: Callable[[Pairing], str]) -> list[dict[str, Any]]:
+    groups = defaultdict(list)
+    for one in played:
+        groups[name_of(one.pairing)].append(one)
+    return [{"name": name} | tally(group) for name, group in sorted(groups.items()) if name]

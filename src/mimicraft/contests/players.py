@@ -1,0 +1,92 @@
+"""Who can play a whole game: a script, a model, or a user's own agent."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from mimicraft.agent.lookout import Lookout
+from mimicraft.agent.player import Agent, Player
+from mimicraft.agent.scripts import SCRIPTS, Script, script_strategies
+from mimicraft.agent.skirmish import Skirmish
+from mimicraft.agent.tactics import Tactics
+from mimicraft.agent.triggers import Triggers
+from mimicraft.errors import InputError, unknown_name
+from mimicraft.micro.squad import Micro
+from mimicraft.micro.tables import Tables
+from mimicraft.models.model import Model, opened
+from mimicraft.readers.files import PathLike
+from mimicraft.records.state import State
+from mimicraft.strategies.summary import draw_evenly, find_strategy
+
+MICROS = ("script", "bayes")
+CAUTION = 0.12  # how much the attack triggers vary between games
+
+Maker = Callable[[State, np.random.Generator], Player]
+Entrant = Model | PathLike | Maker
+
+
+@dataclass(frozen=True)
+class Contender:
+    name: str
+    source: str | Model | Maker
+    tables: Tables | None = None  # of the Bayesian unit; without them it fights by script
+    openings: bool = True
+
+    @classmethod
+    def of(
+        cls,
+        entrant: Entrant,
+        micro: str = "script",
+        openings: bool = True,
+        tables: PathLike | Tables | None = None,
+    ) -> "Contender":
+        if micro not in MICROS:
+            raise unknown_name("micro", micro, MICROS)
+        if tables and micro != "bayes":
+            raise InputError("tables need the micro bayes")
+        brain = Tables.load(tables or "default") if micro == "bayes" else None
+        if callable(entrant):
+            return cls("custom", entrant)
+        if isinstance(entrant, Model):
+            return cls("learned", entrant, brain, openings)
+        if (name := str(entrant)).lower() in SCRIPTS:
+            return cls(name.lower(), name.lower(), brain)
+        if name.isalpha() and len(name) > 3 and not Path(name).exists():
+            raise InputError(
+                f"{name!r} is neither a model's file nor one of the scripts: {', '.join(SCRIPTS)}"
+            )
+        return cls(Path(name).name, opened(entrant), brain, openings)
+
+    @property
+    def model(self) -> Model | None:
+        return self.source if isinstance(self.source, Model) else None
+
+    def strategies(
+        self, race: str, count: int, rng: np.random.Generator, wanted: str | None = None
+    ) -> list[str]:
+        """One for each game, in their right shares."""
+        shares = {"": 1.0}
+        if self.model:
+            shares = {own["name"]: own["share"] for own in self.model.production.strategies.listed}
+        elif isinstance(self.source, str):
+            shares = script_strategies(self.source, race)
+        elif wanted:
+            raise InputError("an agent of your own chooses its own strategy")
+        return [find_strategy(wanted, list(shares))] * count if wanted else draw_evenly(shares, count, rng)
+
+    def player(self, state: State, rng: np.random.Generator, strategy: str) -> Player:
+        source = self.source
+        if callable(source):
+            return source(state, rng)
+        tactics = Tactics(Triggers(caution=rng.lognormal(0, CAUTION)))
+        seed = int(rng.integers(2**32))
+        micro = self.tables and Skirmish(Micro(state.rules.game, self.tables, seed=seed))
+        if isinstance(source, str):
+            script = Script(source, state.tree, rng, strategy)
+            return Agent(script, tactics=tactics, micro=micro, reaction=script.reaction)
+        lookout = Lookout(source.openings) if self.openings else None
+        return Agent(
+            source.manager(rng, strategy, self.openings), openings=lookout, tactics=tactics, micro=micro
+        )
