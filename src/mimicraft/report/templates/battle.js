@@ -1,7 +1,5 @@
-const $ = (id) => document.getElementById(id);
 const { frames, units, kinds } = battle;
 const [X, Y, HEALTH, SHIELDS, VICTIM, CHANCES, WHY] = [0, 1, 2, 3, 4, 5, 6];
-const COLOURS = ["#ff8a3d", "#56b4e9"];
 const sideOf = (i) => (i < units.length / 2 ? 0 : 1);
 const size = battle.blocked.length;
 const last = frames.length - 1;
@@ -13,27 +11,10 @@ for (const unit of frames.flat().filter(Boolean)) {
   [south, north] = [Math.min(south, unit[Y] - 4), Math.max(north, unit[Y] + 4)];
 }
 const scale = 1600 / Math.max(east - west, north - south);
-const canvas = $("field");
 [canvas.width, canvas.height] = [(east - west) * scale, (north - south) * scale];
-const pen = canvas.getContext("2d");
 pen.setTransform(scale, 0, 0, -scale, -west * scale, north * scale);
 
-let playing = false;
 let chosen = -1;
-$("scrub").max = last;
-
-function disc(x, y, radius) {
-  pen.beginPath();
-  pen.arc(x, y, radius, 0, 2 * Math.PI);
-}
-
-function line(x, y, toX, toY, colour, width) {
-  Object.assign(pen, { strokeStyle: colour, lineWidth: width });
-  pen.beginPath();
-  pen.moveTo(x, y);
-  pen.lineTo(toX, toY);
-  pen.stroke();
-}
 
 function unitsAt(moment) {
   const next = frames[Math.min(Math.floor(moment) + 1, last)];
@@ -115,26 +96,9 @@ function draw() {
   for (const side of [0, 1]) $(`left${side}`).textContent = now.filter((unit, i) => unit && sideOf(i) === side).length;
   $("clock").textContent = `${(moment * battle.step).toFixed(1)} of ${(last * battle.step).toFixed(1)} s`;
   $("why").textContent = describe(now[chosen]);
-  $("play").textContent = playing ? "Pause" : "Play";
 }
 
-let before = 0;
-function tick(time) {
-  if (playing) {
-    $("scrub").valueAsNumber += ((time - before) / 1000 / battle.step) * $("speed").value;
-    playing = $("scrub").valueAsNumber < last;
-    draw();
-  }
-  before = time;
-  requestAnimationFrame(tick);
-}
-
-$("play").onclick = () => {
-  playing = !playing;
-  if (playing && $("scrub").valueAsNumber >= last) $("scrub").value = 0;
-  draw();
-};
-for (const id of ["scrub", "threat", "chances"]) $(id).oninput = draw;
+for (const id of ["threat", "chances"]) $(id).oninput = draw;
 canvas.onclick = ({ offsetX, offsetY }) => {
   const x = west + (offsetX / canvas.clientWidth) * (east - west);
   const y = north - (offsetY / canvas.clientHeight) * (north - south);
@@ -142,5 +106,4 @@ canvas.onclick = ({ offsetX, offsetY }) => {
   chosen = distances.indexOf(Math.min(...distances));
   draw();
 };
-draw();
-requestAnimationFrame(tick);
+wirePlayer(last, 1 / battle.step, draw);
