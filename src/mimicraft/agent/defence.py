@@ -22,17 +22,17 @@ class Defence:
     def __init__(self) -> None:
         self._pulled: Array = np.zeros(0, np.int32)
 
-    def intrusion(self, seen: Observation) -> Intrusion | None:
-        """The group that is nearest to a building."""
+    def intrusion(self, seen: Observation, rally: complex) -> Intrusion | None:
+        """The group that is nearest to a building, or to where the army gathers."""
         enemies = seen.enemies
-        if not (len(enemies) and len(seen.buildings)):
+        if not len(enemies):
             return None
         theirs = roles(seen.state.enemy)
         might, at = theirs.might(enemies), enemies["at"]
         if might.sum() < WORTH_NOTICE:
             return None
         armed = might.nonzero()[0]
-        off = np.abs(at[armed, None] - seen.buildings["at"]).min(axis=1)
+        off = np.abs(at[armed, None] - np.append(seen.buildings["at"], rally)).min(axis=1)
         first = armed[off.argmin()]
         group = float(might @ (np.abs(at - at[first]) < SAME_GROUP))
         if off.min() > AT_THE_GATES or group < WORTH_NOTICE:

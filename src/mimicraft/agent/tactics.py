@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mimicraft.agent.defence import Defence, Intrusion
+from mimicraft.agent.defence import WORTH_NOTICE, Defence, Intrusion
 from mimicraft.agent.observation import Command, Observation
 from mimicraft.agent.roles import roles
 from mimicraft.agent.triggers import Triggers
@@ -16,6 +16,7 @@ TOGETHER = 0.7  # of its might; with less, the army waits for the rest
 OUTMATCHED, SPENT, SERIOUS = 1.3, 0.35, 0.4  # enemy's might over its own; of what set out; of its own
 FLIGHT, REST, LONGEST_WAIT = 8, 30, 12  # seconds
 NEXT_TIME = 1.15  # times the might that it fell back from
+FORGETS, GATHERED, HOPELESS = 0.97, 60, 1.5
 FULL = 10  # supply short of the most
 
 
@@ -38,22 +39,33 @@ class Tactics:
         self.triggers, self.defence = triggers or Triggers(), defence or Defence()
         self.doing = "gathering"  # or defending, attacking, retreating
         self._since = self._marched = self._set_out = self._needed = 0.0
-        self._rested, self._searched = 0.0, 0
+        self._rested, self._searched, self._feared, self._looked = 0.0, 0, 0.0, 0.0
         self._gathered: object = None
 
     def command(self, seen: Observation) -> list[Command]:
         state, own = seen.state, roles(seen.state.tree)
-        time, items, intrusion = state.time, seen.army["item"], self.defence.intrusion(seen)
         halls = int(state.made @ state.tree.roles["townhall"])
         rally = seen.map.rallies[min(max(halls, 1), len(seen.map.rallies)) - 1]
+        time, items, intrusion = state.time, seen.army["item"], self.defence.intrusion(seen, rally)
         marches = own.marches[items]
         if self.doing == "retreating" and time > self._since + FLIGHT:
             self.doing = "gathering"
         if self.doing in ("gathering", "defending"):
+            self._feared = max(
+                self._feared * FORGETS ** (time - self._looked), intrusion.might if intrusion else 0
+            )
             self.doing = "defending" if intrusion else "gathering"
             if not intrusion and self._ready(seen, marches):
                 self.doing, self._marched = "attacking", time
                 self._set_out = float(own.might(seen.army) @ marches)
+        self._looked = time
+        if self._feared > WORTH_NOTICE and self.doing in ("gathering", "defending"):
+            refuge, might = seen.map.rallies[0], own.might(seen.army)
+            near = np.abs(seen.army["at"] - (intrusion.at if intrusion else rally)) < GATHERED
+            if self._feared > HOPELESS * (might @ near) and not (
+                intrusion and _within(intrusion.at, refuge, seen)
+            ):
+                self.doing, rally, intrusion = "gathering", refuge, None
         before, self._gathered = self._gathered, (rally, seen.army["tag"].tobytes(), self.doing)
         if self.doing == "gathering" and before == self._gathered:
             return []
@@ -134,6 +146,10 @@ class Tactics:
         bases = seen.map.enemy_bases
         self._searched += abs(bases[self._searched % len(bases)] - centre) < ARRIVED
         return bases[self._searched % len(bases)]
+
+
+def _within(at: complex, refuge: complex, seen: Observation) -> bool:
+    return abs(at - refuge) < 9 or abs(at - seen.map.bases[0]) < abs(refuge - seen.map.bases[0])
 
 
 def _charge(army: Army, centre: complex, at: complex) -> list[Command]:

@@ -5,13 +5,13 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any
 
 from threadpoolctl import threadpool_limits
 
-from mimicraft.arena.games.footage import Footage
 from mimicraft.arena.games.game import TIME_LIMIT
 from mimicraft.clock import parse_time
+from mimicraft.contests.engines import ENGINES, InArena
 from mimicraft.contests.fights import check_numbers
 from mimicraft.contests.players import Contender, Entrant
 from mimicraft.contests.series import Pairing, Played, Series
@@ -23,12 +23,10 @@ from mimicraft.readers.batch import PART_GAMES
 from mimicraft.readers.files import PathLike
 from mimicraft.report import pages
 
-ENGINES = ("arena", "microrts")
 GAMES_A_TASK, LONGEST_GAME, MOST_GAMES = 10, 7200, 1_000_000
 
 
-class Playable(Protocol):
-    def play(self, pairing: Pairing, record: bool = False) -> Played: ...
+def play(self, pairing: Pairing, record: bool = False) -> Played: ...
 
 
 def play(
@@ -41,6 +39,7 @@ def play(
     micro: str = "script",
     tables: PathLike | Tables | None = None,
     openings: bool = True,
+    map: str | None = None,
     until: str | float | None = None,
     engine: str = "arena",
     watch: PathLike | None = None,
@@ -60,16 +59,21 @@ def play(
         raise InputError(f"a game's time limit must be above 0 and at most {LONGEST_GAME // 60} minutes")
     given = [opponent] if isinstance(opponent, str) or not isinstance(opponent, Sequence) else opponent
     entrants = [one for one in given if one is not None]
-    ours = Contender.of(model, micro, openings, tables)
-    series = Series.of(ours, [Contender.of(one) for one in entrants or ["hard"]], matchup, seed, limit)
+    kind = ENGINES[engine]
+    ours = Contender.of(model, kind.scripts, micro, openings, tables)
+    pool = [Contender.of(one, kind.scripts) for one in entrants or [kind.usual_opponent]]
+    series = kind.of(ours, pool, matchup, seed, map, limit)
     pairings = series.pairings(games, strategy)
     if watch:
+        if not isinstance(series, InArena):
+            raise InputError("only games in the arena can be watched")
         pages.check_target(Path(watch))
     played = list(recorded(play_all(series, pairings, bool(record), jobs, progress), record))
-    if watch:
+    if watch and isinstance(series, InArena):
         pages.write(Path(watch), "game.html", game=filmed(series, pairings[0]))
     names = [one.name for one in series.pool]
-    about = {"player": ours.name, "matchup": str(series.matchup), "engine": engine}
+    about: dict[str, Any] = {"player": ours.name, "matchup": str(series.matchup), "engine": engine}
+    about |= {"distinct": len({one.id for one in played})}
     files = {"watch": watch and str(watch), "record": record and str(record)}
     return (
         tally(played)
@@ -84,7 +88,7 @@ def play(
 
 
 def play_all(
-    series: Playable,
+    series: Series,
     pairings: Sequence[Pairing],
     record: bool,
     jobs: int | None,
@@ -98,17 +102,14 @@ def play_all(
         progress(what, done * GAMES_A_TASK + len(batch), len(pairings))
 
 
-def _play_some(series: Playable, record: bool, pairings: Sequence[Pairing]) -> list[Played]:
+def _play_some(series: Series, record: bool, pairings: Sequence[Pairing]) -> list[Played]:
     with threadpool_limits(1):  # the same sums in any process
         return [series.play(pairing, record) for pairing in pairings]
 
 
-def filmed(series: Series, pairing: Pairing) -> dict[str, Any]:
-    footage = Footage()
+def filmed(series: InArena, pairing: Pairing) -> dict[str, Any]:
     with threadpool_limits(1):
-        played = series.play(pairing, footage=footage)
-    names = series.ours.name, series.pool[pairing.opponent].name
-    return footage.to_dict(names, (pairing.strategy, pairing.enemy_strategy), played.result)
+        return series.film(pairing)
 
 
 def recorded(played: Iterable[Played], store: PathLike | None) -> Iterator[Played]:

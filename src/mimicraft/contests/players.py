@@ -1,6 +1,6 @@
 """Who can play a whole game: a script, a model, or a user's own agent."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -38,6 +38,7 @@ class Contender:
     def of(
         cls,
         entrant: Entrant,
+        scripts: Collection[str] = SCRIPTS,
         micro: str = "script",
         openings: bool = True,
         tables: PathLike | Tables | None = None,
@@ -51,11 +52,13 @@ class Contender:
             return cls("custom", entrant)
         if isinstance(entrant, Model):
             return cls("learned", entrant, brain, openings)
-        if (name := str(entrant)).lower() in SCRIPTS:
-            return cls(name.lower(), name.lower(), brain)
+        name = str(entrant)
+        for script in scripts:
+            if script.lower() == name.lower():
+                return cls(script, script, brain)
         if name.isalpha() and len(name) > 3 and not Path(name).exists():
             raise InputError(
-                f"{name!r} is neither a model's file nor one of the scripts: {', '.join(SCRIPTS)}"
+                f"{name!r} is neither a model's file nor one of the scripts: {', '.join(scripts)}"
             )
         return cls(Path(name).name, opened(entrant), brain, openings)
 
@@ -70,10 +73,10 @@ class Contender:
         shares = {"": 1.0}
         if self.model:
             shares = {own["name"]: own["share"] for own in self.model.production.strategies.listed}
-        elif isinstance(self.source, str):
-            shares = script_strategies(self.source, race)
+        elif self.source in SCRIPTS:
+            shares = script_strategies(self.name, race)
         elif wanted:
-            raise InputError("an agent of your own chooses its own strategy")
+            raise InputError(f"{self.name} chooses its own strategy")
         return [find_strategy(wanted, list(shares))] * count if wanted else draw_evenly(shares, count, rng)
 
     def player(self, state: State, rng: np.random.Generator, strategy: str) -> Player:

@@ -17,7 +17,7 @@ from mimicraft.rules.tree import Floats
 
 STEP = 5.0  # seconds between the state vectors of a game
 SHORTEST_SECONDS = 120
-RACES = {"T": "Terran", "P": "Protoss", "Z": "Zerg"}
+RACES = {"T": "Terran", "P": "Protoss", "Z": "Zerg", "M": "MicroRTS"}
 KINDS = {
     "team": "team game",
     "archon": "Archon game",

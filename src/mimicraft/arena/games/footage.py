@@ -57,7 +57,7 @@ class Footage:
             }
         )
 
-    def to_dict(self, names: Sequence[str], strategies: Sequence[str], result: int) -> dict[str, Any]:
+    def to_dict(self, names: Sequence[str], strategies: Sequence[str], winner: int | None) -> dict[str, Any]:
         """A change is: slot, alive, kind, x, y, life, sight (0 unknown, 1 remembered, 2 in view), unbuilt."""
         match, agent = self._match, self._agent
         ground, keys = match.arena.maps[0].ground, ("name", "radius", "size", "sight", "flies")
@@ -66,7 +66,7 @@ class Footage:
             "names": names,
             "races": [state.tree.race for state in match.states[:: 1 - 2 * self._seat]],
             "strategies": strategies,
-            "result": result,
+            "result": 0 if winner is None else 1 if winner == self._seat else -1,
             "map": match.arena.name,
             "seat": self._seat,
             "slots": SLOTS,

@@ -13,7 +13,7 @@ from mimicraft.arena.games.battlefield import SLOTS, TAGS, Battlefield
 from mimicraft.arena.games.forces import Forces, Piece
 from mimicraft.arena.games.maps import arena
 from mimicraft.errors import InputError
-from mimicraft.records.game import Game, Result, Sighting
+from mimicraft.records.game import Sighting
 from mimicraft.records.state import State
 from mimicraft.rules import Rules
 
@@ -85,15 +85,6 @@ class Match:
                 at = self.field.place_of(haunted - 1)
                 battle["scan_x"][seat], battle["scan_y"][seat] = at.real, at.imag
                 battle["scan_until"][seat] = self.time + SCAN_SECONDS
-
-    def record(self, names: Sequence[str], winner: int | None) -> Game:
-        players = [forces.economy.record(name) for forces, name in zip(self.forces, names, strict=True)]
-        for seat, player in enumerate(players):
-            result: Result = "tie" if winner is None else "win" if winner == seat else "loss"
-            player.result, player.team = result, seat + 1
-        rules = self.rules
-        about = (rules.game, rules.patch, rules.patch, self.arena.name, self.time, None)
-        return Game("", *about, "1v1", rules.workers, players)
 
     def _beaten(self) -> list[bool]:
         one, other = self.states[0].supply, self.states[1].supply

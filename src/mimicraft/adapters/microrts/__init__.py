@@ -1,0 +1,1 @@
+"""microRTS, Ontañón's engine for research, through JPype."""
