@@ -16,7 +16,6 @@ from mimicraft.rules import Rules, shipped_rules
 from mimicraft.rules.tree import Floats
 
 STEP = 5.0  # seconds between the state vectors of a game
-SHORTEST_SECONDS = 120
 RACES = {"T": "Terran", "P": "Protoss", "Z": "Zerg", "M": "MicroRTS"}
 KINDS = {
     "team": "team game",
@@ -123,8 +122,8 @@ class Selection:
             return KINDS[game.kind]
         if not any(self._in_matchup(game)):
             return "another match-up"
-        if game.seconds < SHORTEST_SECONDS:
-            return f"shorter than {SHORTEST_SECONDS // 60} minutes"
+        if game.seconds < (shortest := shipped_rules(game.game, game.rules).shortest):
+            return f"shorter than {shortest / 60:g} minutes"
         if self.patch and not f"{game.patch}.".startswith(f"{self.patch.rstrip('.')}."):
             return "another patch"
         if (self.since or self.until) and not (day and (self.since or day) <= day <= (self.until or day)):

@@ -64,6 +64,7 @@ class Rules:
     workers: int = 0
     minerals: int = 0
     supply_cap: float = 200
+    shortest: float = 120  # seconds; a shorter game was left, not played
     free: dict[str, float] = field(default_factory=dict)
     economy: EconomyRules = field(default_factory=EconomyRules)
 

@@ -3,6 +3,8 @@
 from collections import defaultdict
 from typing import Any
 
+import numpy as np
+
 from mimicraft.adapters.microrts.java import IN_FOG, java
 from mimicraft.production.manager import OrderManager
 from mimicraft.records.state import State
@@ -50,8 +52,9 @@ class Hands:
     def _produce(self, game: Any, player: Any, own: dict[str, list[Any]], workers: list[Any]) -> None:
         """One order at a time, since it may take some cycles to start. A builder is taken from `workers`."""
         state = self._state
-        if not self._order or len(state.orders) > self._given or state.time > self._deadline:
-            self._order, self._given = next(iter(self._manager.step(state)), None), len(state.orders)
+        started = len(state.orders) > self._given
+        if started or not self._order or state.time > self._deadline:
+            self._order, self._given = self._next_order(started or bool(self._order)), len(state.orders)
             if not self._order:
                 return
             self._deadline = state.time + PATIENCE[state.rules.items[self._order].kind]
@@ -66,6 +69,19 @@ class Hands:
             self._engine.buildIfNotAlreadyBuilding(
                 builder, kind, *place, taken, player, game.getPhysicalGameState()
             )
+
+    def _next_order(self, afresh: bool) -> str | None:
+        """Income here is so slow that the manager would give up on an order before it can be paid for."""
+        state, intention = self._state, self._manager.intention
+        if intention and not afresh and intention.time < np.inf:
+            item = state.tree.index[intention.item]
+            if state.time < intention.time:
+                return None
+            if state.possible()[item]:
+                return intention.item
+            if state.coming()[item] and state.standing @ state.tree.roles["worker"]:
+                return None
+        return next(iter(self._manager.step(state)), None)
 
     def _harvest(self, worker: Any, bases: list[Any], resources: list[Any]) -> None:
         x, y = worker.getX(), worker.getY()

@@ -9,7 +9,7 @@ from mimicraft.records.game import ECONOMY, Loss, Order, Player, Score, Sighting
 from mimicraft.records.state import State, Work
 from mimicraft.rules import Rules
 
-MINERALS = 50  # for a resource
+MINERALS = 20  # for a resource
 INCOME_SECONDS = 30
 
 

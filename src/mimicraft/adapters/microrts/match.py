@@ -10,7 +10,7 @@ from mimicraft.rules import Rules
 
 RULES = "microrts", "3"
 RANDOM_DAMAGE, RANDOM_RIGHT_OF_WAY = 3, 2
-CYCLES = 4  # in a second
+CYCLES = 6  # in a second
 PRODUCE = 4  # the type of an action
 
 
