@@ -11,7 +11,7 @@ class Window(NamedTuple):
     sure_supply: float  # one of this attacks anyway
 
 
-WINDOWS = (Window(0, 20, 8, 44), Window(360, 34, 16, 60), Window(480, 50, 25, 80), Window(660, 60, 35, 90))
+WINDOWS = (Window(0, 28, 8, 60), Window(360, 48, 16, 84), Window(480, 70, 25, 105), Window(720, 70, 35, 90))
 
 
 class Triggers:
