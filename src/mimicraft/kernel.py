@@ -42,7 +42,10 @@ def kernel(function: Callable[P, R]) -> Callable[P, R]:
 
 
 def helper(function: Callable[P, R]) -> Callable[P, R]:
-    """Let kernels call `function`. Keep it in their folder: the cache is renewed only when that changes."""
+    """Let kernels call `function`. It cannot make arrays.
+
+    Keep it in their folder: the cache is renewed only when that changes.
+    """
     _helpers.append(function)
     return function
 

@@ -120,7 +120,10 @@ def _fill_queues(
 
 @helper
 def _shares(first: Table, second: Table) -> bool:
-    return bool((first & second).any())
+    for at in range(len(first)):  # noqa: SIM110  # a helper cannot allocate, as `first & second` would
+        if first[at] and second[at]:
+            return True
+    return False
 
 
 @helper
