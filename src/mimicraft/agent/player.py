@@ -57,6 +57,8 @@ class Agent:
             commands = self.scouting.command(seen) + self.tactics.command(seen)
             if self.openings and (suspects := self.openings.suspects(state)) is not None:
                 state.suspect(suspects)
+            rushed = self.openings is not None and self.openings.fears_a_rush(state)
+            state.alarmed = rushed or getattr(self.tactics, "alarmed", False)
         if time >= self._produce_at:
             self._produce_at = time + self.reaction
             produce = self.production.step(state)

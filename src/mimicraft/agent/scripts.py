@@ -40,6 +40,7 @@ class Script:
         self.strategy = find_strategy(strategy, list(shares)) if strategy else draw_evenly(shares, 1, rng)[0]
         table = table | table["strategies"][self.strategy]
         self.reaction: float = table["reaction"]
+        self.caution: float = table.get("caution", 1)
         self.gas_share = 1.0
         self._workers = table["workers"] * rng.normal(1, WORKERS)
         self._guard = table.get("guard", 0)
@@ -72,7 +73,9 @@ class Script:
         for step in steps:
             if state.tree.roles["townhall"][step.item] and state.tree.queued[step.item]:
                 self._take(step, budget)  # or workers would keep the town hall busy for ever
-        if state.supply - workers < self._guard * (workers - SAFE_WORKERS):
+        if state.alarmed:
+            self._train(budget, np.inf)
+        elif state.supply - workers < self._guard * (workers - SAFE_WORKERS):
             self._train(budget, 1)
         while workers < wanted and budget.buy(self._worker):
             workers += 1

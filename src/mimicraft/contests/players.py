@@ -83,12 +83,14 @@ class Contender:
         source = self.source
         if callable(source):
             return source(state, rng)
-        tactics = Tactics(Triggers(caution=rng.lognormal(0, CAUTION)))
+        caution = rng.lognormal(0, CAUTION)
         seed = int(rng.integers(2**32))
         micro = self.tables and Skirmish(Micro(state.rules.game, self.tables, seed=seed))
         if isinstance(source, str):
             script = Script(source, state.tree, rng, strategy)
+            tactics = Tactics(Triggers(caution=caution * script.caution))
             return Agent(script, tactics=tactics, micro=micro, reaction=script.reaction)
+        tactics = Tactics(Triggers(caution=caution))
         lookout = Lookout(source.openings) if self.openings else None
         return Agent(
             source.manager(rng, strategy, self.openings), openings=lookout, tactics=tactics, micro=micro

@@ -10,11 +10,11 @@ from mimicraft.records.state import State
 from mimicraft.rules.tree import Floats, Mask
 
 SPAN = 30.0  # seconds that each entry of a habit is for
-LONGEST_WAIT = 20.0
+LONGEST_WAIT, ALARM_WAIT = 20.0, 4.0
 BIG_ARMY, BIG_ARMY_MARGIN, EARLY_SUPPLY, LARVA_MARGIN = 65, 0.12, 24, 3  # in supply
 OF_PLANNED = 0.8
 NOW = 1.0  # seconds: an order that must wait longer must not hold up the others
-SPARE_SUPPLY, IDLE_BANK = 30, 200
+SPARE_SUPPLY, SPARE_WORKERS, IDLE_BANK = 30, 14, 200
 
 
 @dataclass(frozen=True)
@@ -29,6 +29,8 @@ class Habits:
         tree = state.tree
         sensible: Mask = state.at_once() < self.most
         sensible &= ~tree.roles["gas"] | state.free_geysers()
+        if state.alarmed and state.standing @ tree.roles["worker"] >= SPARE_WORKERS:
+            sensible &= ~(tree.roles["worker"] | tree.roles["townhall"] & ~tree.queued)
         cap = state.supply_coming
         enough = cap >= state.rules.supply_cap or cap > state.supply + SPARE_SUPPLY
         return np.where(tree.roles["supply"], not enough, sensible)
@@ -51,6 +53,7 @@ class Habits:
         needs = (
             (tree.roles["townhall"] * (not have @ tree.roles["townhall"]), True),
             (tree.roles["supply"] * blocked, True),
+            (tree.soldiers * state.alarmed, wait < ALARM_WAIT),
             (tree.roles["worker"] * (state.made @ tree.roles["worker"] < workers), soon),
             (tree.missed(have, (state.last_ordered > -np.inf) & tree.current), True),
             (tree.roles["townhall"] * ~tree.queued * (state.made @ tree.roles["townhall"] < halls), True),

@@ -36,6 +36,7 @@ class TechTree:
         self.current = np.array([item.kind == "building" or item.role == "worker" for item in items])
         self.roles = {role: np.array([item.role == role for item in items]) for role in ROLES}
         self.units = np.array([item.kind == "unit" for item in items])
+        self.soldiers = self.units & ~self.roles["worker"] & np.array([not item.provides for item in items])
         self.speeding = [item for item in items if item.speeds_up]
 
         self.requirements = sorted({name for item in items for name in item.needs})
