@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from mimicraft.agent.triggers import Triggers as Triggers
     from mimicraft.arena.economy import Economy as Economy
     from mimicraft.contests.battles import battle as battle
+    from mimicraft.contests.demo import demo as demo
     from mimicraft.contests.games import play as play
     from mimicraft.contests.tuning import tune as tune
     from mimicraft.errors import InputError as InputError
@@ -57,6 +58,7 @@ _HOMES = {
     "agent.triggers": ["Triggers"],
     "arena.economy": ["Economy"],
     "contests.battles": ["battle"],
+    "contests.demo": ["demo"],
     "contests.games": ["play"],
     "contests.tuning": ["tune"],
     "errors": ["InputError"],

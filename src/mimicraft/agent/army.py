@@ -8,7 +8,10 @@ from mimicraft.micro.view import Array
 
 CHARGES = 12  # cells between the army's middle and an enemy
 TOGETHER = 0.7  # of its might; with less, it waits for the rest
-CORE, QUICKER = 0.3, 1.2  # the slowest share of its might sets the pace; what is so much quicker keeps to that
+CORE, QUICKER = (
+    0.3,
+    1.2,
+)  # the slowest share of its might sets the pace; what is so much quicker keeps to that
 AHEAD = 3  # cells
 
 
@@ -17,13 +20,18 @@ class Army:
         own, units = roles(seen.state.tree), seen.army
         marches = own.marches[units["item"]]
         items = units["item"][marches]
-        self.tags, self.at, self.might = units["tag"][marches], units["at"][marches], own.might(units)[marches]
+        self.tags, self.at, self.might = (
+            units["tag"][marches],
+            units["at"][marches],
+            own.might(units)[marches],
+        )
         self.armed, self.whole = own.armed[items], float(self.might.sum())
         self.centre, self._core = 0j, self.armed
         if self.armed.any():
             speed = own.speed[items]
-            order = speed.argsort()
-            pace = speed[order[(self.might * self.armed)[order].cumsum().searchsorted(CORE * (self.might @ self.armed))]]
+            order = speed.argsort()[self.armed[speed.argsort()]]
+            slowest = self.might[order].cumsum()
+            pace = speed[order[slowest.searchsorted(CORE * slowest[-1])]]
             self._core = self.armed & (speed <= QUICKER * pace)
             self.centre = _middle(self.at[self._core])
         self.off: Array = np.abs(self.at - self.centre)

@@ -7,7 +7,11 @@ from mimicraft.records.state import State
 OPENING_SECONDS = 420  # what is seen later no longer tells of the opening
 AFRESH, SOON = 15, 20  # seconds: between two forecasts with nothing new seen; that a forecast looks ahead
 LIKELY = 0.35  # an answer that is not needed costs less than one that is missing
-RUSHES, ONE_BASE, SAFE_ARMY = (130, 360), 0.5, 1.0  # when they come; the chance of an expansion; supply a worker
+RUSHES, ONE_BASE, SAFE_ARMY = (
+    (130, 360),
+    0.5,
+    1.0,
+)  # when they come; the chance of an expansion; supply a worker
 
 
 class Lookout:

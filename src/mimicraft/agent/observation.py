@@ -35,7 +35,7 @@ class Map:
     ground: Ground
     bases: Sequence[complex]
     enemy_bases: Sequence[complex]
-    rallies: Sequence[complex]  # where an army guards one base, two, and more
+    rallies: Sequence[complex]  # where an army guards one base, two, and so on
 
 
 class Observation(NamedTuple):

@@ -6,7 +6,7 @@ import numpy as np
 
 from mimicraft.micro.view import Array
 from mimicraft.rules import TechTree
-from mimicraft.rules.combat import Fighter, combat_rules
+from mimicraft.rules.combat import Fighter, combat_rules, combat_upgrades
 
 SLOW = 1.5  # cells a second; such a unit stays at home
 WORKER_MIGHT, DEFENCE_MIGHT = 0.4, 2  # times its cost
@@ -31,6 +31,7 @@ class Roles:
             (speed > SLOW) & ~worker & ((tree.provides == 0) | detects) & (self.armed | detects | mends)
         )
         self.guards = (speed > 0) & (speed <= SLOW) & self.armed
+        self.idle = ~(self.marches | self.guards | self.armed | mends | _serves(tree))
         self.rooted = np.array([bool(f.stance and f.stance.change) for f in fighters])
         self.supply = np.array([item.supply for item in tree.items]) * (self.armed | mends)
         cost = np.array([tree.rules.worth(name) for name in tree.names]) * (self.armed | mends)
@@ -43,6 +44,21 @@ class Roles:
         """In minerals and gas. A hurt unit counts for more than its life, since it fires as a fresh one."""
         might: Array = self._might[units["item"]] * np.sqrt(np.abs(units["life"])) * units["ready"]
         return might
+
+
+def _serves(tree: TechTree) -> Array:
+    """What helps the economy, changes a fight, or leads to something else."""
+    warp = tree.rules.economy.warp
+    useful = {*combat_upgrades(tree), *(item.name for item in tree.speeding), warp and warp.research}
+    useful |= {
+        name for item in tree.items if item.kind != "building" for name in (*item.needs, *item.made_by)
+    }
+    return np.array(
+        [
+            item.role not in ("", "defence") or not useful.isdisjoint(item.names) and item.kind != "unit"
+            for item in tree.items
+        ]
+    )
 
 
 roles = lru_cache(maxsize=64)(Roles)

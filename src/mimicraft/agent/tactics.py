@@ -11,11 +11,19 @@ from mimicraft.agent.roles import roles
 from mimicraft.agent.triggers import Triggers
 
 CONTACT, THE_FIGHT, REINFORCES, AT_HOME, ARRIVED = 20, 25, 35, 60, 8  # cells
-OUTMATCHED, HOPELESS, SERIOUS = 1.3, 1.5, 0.4  # the enemy's might over the army's: attacking, at home, behind it
-COMMITTED, ROUTED = 9, 2  # this near to the enemy, leaving costs more than staying, unless it has so much more
+OUTMATCHED, HOPELESS, SERIOUS = (
+    1.3,
+    1.5,
+    0.4,
+)  # the enemy's might over the army's: attacking, at home, behind it
+COMMITTED, ROUTED = (
+    9,
+    2,
+)  # this near to the enemy, leaving costs more than staying, unless it has so much more
 FLIGHT, REST, LONGEST_WAIT = 8, 30, 12  # seconds
 FORGETS = 0.97  # of the might that it has seen, each second
 ALARM, NEXT_TIME = 0.8, 1.15  # of its own might, what alarms it; of what it left, what it needs to come again
+ALL_IN, LEAST_ALL_IN = 1.6, 36  # army supply for each worker, and in all: such a build cannot wait
 FULL = 10  # supply short of the most
 
 
@@ -33,7 +41,9 @@ class Tactics:
         state, rallies = seen.state, seen.map.rallies
         rally = rallies[min(max(int(state.made @ state.tree.roles["townhall"]), 1), len(rallies)) - 1]
         intrusion = self.defence.intrusion(seen, rally)
-        self._feared = max(self._feared * FORGETS ** (state.time - self._time), intrusion.might if intrusion else 0)
+        self._feared = max(
+            self._feared * FORGETS ** (state.time - self._time), intrusion.might if intrusion else 0
+        )
         self._time, self.alarmed = state.time, False
         if self.doing == "gathering" and self._feared < WORTH_NOTICE and not self._ready(seen):
             before, self._gathered = self._gathered, seen.army["tag"].tobytes() + str(rally).encode()
@@ -60,7 +70,10 @@ class Tactics:
     def _choose(self, seen: Observation, army: Army, intrusion: Intrusion | None, home: float) -> str:
         """Rather than feed units to a much stronger enemy one by one, it regroups in the main."""
         refuge, main = seen.map.rallies[0], seen.map.bases[0]
-        cornered = intrusion and min(abs(intrusion.at - refuge) - ARRIVED, abs(intrusion.at - main) - abs(refuge - main)) < 0
+        cornered = (
+            intrusion
+            and min(abs(intrusion.at - refuge) - ARRIVED, abs(intrusion.at - main) - abs(refuge - main)) < 0
+        )
         committed = intrusion and abs(intrusion.at - army.centre) < COMMITTED
         if self._feared > max((ROUTED if committed else HOPELESS) * home, WORTH_NOTICE) and not cornered:
             return "regrouping"
@@ -76,7 +89,8 @@ class Tactics:
             return False
         if state.supply > state.rules.supply_cap - FULL:
             return True
-        fires = self.triggers(state.time, supply, seen.kills)
+        all_in = supply > max(ALL_IN * len(seen.workers), LEAST_ALL_IN)
+        fires = all_in or self.triggers(state.time, supply, seen.kills)
         return fires and bool(own.might(seen.army) @ own.marches[seen.army["item"]] >= self._needed)
 
     def _attack(self, seen: Observation, army: Army, intrusion: Intrusion | None) -> list[Command]:
@@ -85,7 +99,10 @@ class Tactics:
         centre, commands = army.centre, []
         target = self._target(seen, centre)
         if intrusion:
-            if intrusion.might > SERIOUS * army.whole and abs(intrusion.at - centre) < abs(target - centre) + REINFORCES:
+            if (
+                intrusion.might > SERIOUS * army.whole
+                and abs(intrusion.at - centre) < abs(target - centre) + REINFORCES
+            ):
                 self.doing = "defending"
                 return []
             stays = (np.abs(army.at - intrusion.at) < REINFORCES) & (army.off > CONTACT)

@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from mimicraft.cli import fights, models, openings, replays
+from mimicraft.cli import fights, games, models, openings, replays
 from mimicraft.errors import InputError
 
 app = typer.Typer(
@@ -17,6 +17,7 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
 )
 for command in (
+    games.demo,
     replays.show,
     replays.ingest,
     models.learn,
@@ -25,6 +26,7 @@ for command in (
     openings.strategies,
     openings.scout,
     models.plan,
+    games.play,
     fights.battle,
     fights.tune,
 ):

@@ -8,7 +8,7 @@ from typer import Option
 
 import mimicraft
 from mimicraft.cli import options
-from mimicraft.cli.output import emit, plural, progress_bar, win_rate
+from mimicraft.cli.output import emit, plural, progress_bar, win_lines, win_rate
 
 CONTROLLERS = "closest, focus, kite, stand, bayes-best or bayes"
 TERRAINS = "open, choke, ramp, rocks, ridge, hill, bridges, valley, lake"
@@ -55,10 +55,7 @@ def battle(
 
 def _describe_battle(result: dict[str, Any]) -> Iterator[str]:
     yield f"{result['red']} (red) against {result['blue']} (blue), {plural(result['games'], 'battle')}"
-    yield f"Won {result['wins']:,}, lost {result['losses']:,}, drew {result['draws']:,}"
-    yield f"Win rate, with its 95% interval: {win_rate(result['win_rate'], result['interval']).strip()}"
-    if result.get("watch"):
-        yield f"Watch the first in a browser: {result['watch']}"
+    yield from win_lines(result)
 
 
 def tune(

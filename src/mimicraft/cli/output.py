@@ -64,6 +64,13 @@ def win_rate(rate: float | None, interval: Sequence[float]) -> str:
     return "" if rate is None else f"{rate:4.0%} ({interval[0]:.0%} to {interval[1]:.0%})"
 
 
+def win_lines(result: dict[str, Any]) -> Iterator[str]:
+    yield f"Won {result['wins']:,}, lost {result['losses']:,}, drew {result['draws']:,}"
+    yield f"Win rate, with its 95% interval: {win_rate(result['win_rate'], result['interval']).strip()}"
+    if result.get("watch"):
+        yield f"Watch the first in a browser: {result['watch']}"
+
+
 def account_lines(result: dict[str, Any]) -> Iterator[str]:
     """What was left out, and why."""
     for reason, count in result.get("set_aside", {}).items():
@@ -81,9 +88,15 @@ def plural(count: int, noun: str) -> str:
 
 
 @contextmanager
-def progress_bar() -> Iterator[Progress]:
+def progress_bar(logs: bool = False) -> Iterator[Progress]:
+    """Away from a terminal it is silent or, with `logs`, names each stage as it begins."""
+
+    def log(what: str, done: int, _total: int) -> None:
+        if not done:
+            print(f"{what}...", file=sys.stderr, flush=True)
+
     if not sys.stderr.isatty():
-        yield no_progress
+        yield log if logs else no_progress
         return
     from rich import progress
     from rich.console import Console

@@ -85,4 +85,4 @@ class CountsPolicy:
         wanted, variables = np.zeros(len(state.made), bool), self.model.variables
         [counts] = self.model.predict(np.append(state.vector(), self.steering(state.sightings))[None])
         wanted[variables] = counts >= state.made[variables] + 0.5
-        return wanted
+        return wanted & ~state.barred

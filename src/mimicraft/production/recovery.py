@@ -27,7 +27,7 @@ class Habits:
 
     def sensible(self, state: State) -> Mask:
         tree = state.tree
-        sensible: Mask = state.at_once() < self.most
+        sensible: Mask = (state.at_once() < self.most) & ~state.barred
         sensible &= ~tree.roles["gas"] | state.free_geysers()
         if state.alarmed and state.standing @ tree.roles["worker"] >= SPARE_WORKERS:
             sensible &= ~(tree.roles["worker"] | tree.roles["townhall"] & ~tree.queued)

@@ -41,6 +41,7 @@ class State:
         self.sightings: list[Sighting] = []
         self.known = np.zeros(len(self.enemy.items))  # the enemy's tech tree, as far as it is known
         self.suspected = self.known.copy()  # and what an opening model thinks likely
+        self.barred = np.zeros(len(self.made), bool)  # what is of no use to this player
         self.alarmed = False  # while it is, production puts the army first
         self.time = self.gas = self.mineral_rate = self.gas_rate = 0.0
         self.larvae = float(rules.economy.larvae * self.tree.larva.any())

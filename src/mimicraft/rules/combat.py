@@ -89,6 +89,7 @@ class Fighter:
     flies: bool = False
     tall: bool = False
     heals: float = 0
+    creep: float = 0  # times its speed, for a unit that keeps to creep
     called: str = ""
     size: int = 0  # of a building's square
     cloaked: bool = False
@@ -245,7 +246,7 @@ def combat_rules(game: str) -> CombatRules:
 
 
 def army_of(tree: TechTree, researched: Iterable[str]) -> dict[str, Fighter]:
-    """A race's units and buildings, with those of the names that are upgrades for them."""
+    """A race's units and buildings in a whole game, with those of the names that are upgrades for them."""
     upgrades = combat_upgrades(tree)
     return _army_of(tree, frozenset(name for name in researched if name in upgrades))
 
@@ -270,7 +271,10 @@ def _army_of(tree: TechTree, researched: frozenset[str]) -> dict[str, Fighter]:
     }
 
 
-_upgraded = lru_cache(maxsize=4096)(CombatRules.fighter)
+@lru_cache(maxsize=4096)
+def _upgraded(rules: CombatRules, name: str, upgrades: tuple[str, ...]) -> Fighter:
+    fighter = rules.fighter(name, upgrades)
+    return replace(fighter, speed=fighter.speed * (fighter.creep or 1))
 
 
 def _stance(name: str, unit: Fighter, entry: dict[str, Any]) -> Stance:

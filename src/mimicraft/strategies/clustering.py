@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
-from scipy.cluster.hierarchy import ClusterNode, linkage, to_tree
+from scipy.cluster.hierarchy import ClusterNode, dendrogram, linkage, to_tree
 from scipy.spatial.distance import squareform
 
 from mimicraft.errors import InputError
@@ -16,7 +16,7 @@ from mimicraft.rules import Rules
 from mimicraft.strategies.centroids import Centroids, Space, count_orders
 from mimicraft.strategies.naming import name_groups
 
-MOST_TIMES = 120
+MOST_TIMES, TWIGS = 120, 60
 LINKED_BUILDS = 2500  # linkage is quadratic; the other builds join the nearest centroid
 RELEVANT_SHARE = 0.03
 LEAST_SPREAD = 0.3  # or one early Stargate would outweigh everything else in its game
@@ -62,10 +62,21 @@ def _space(builds: Sequence[Build], until: float) -> Space:
 def _ward(points: Any) -> ClusterNode:
     if len(points) == 1:
         return ClusterNode(0)
+    return to_tree(_linkage(points))
+
+
+def twigs(found: Centroids, builds: Sequence[Build]) -> list[tuple[list[float], list[float]]]:
+    """The dendrogram's upper links, for drawing: the x and the y of each one's four corners."""
+    points = found.space.points(builds[:LINKED_BUILDS])
+    drawn = dendrogram(_linkage(points.reshape(len(points), -1).astype(float)), TWIGS, "lastp", no_plot=True)
+    return list(zip(drawn["icoord"], drawn["dcoord"], strict=True))
+
+
+def _linkage(points: Any) -> Any:
     # A matrix product gives the distances tens of times as fast as SciPy's own loop.
     products = points @ points.T
     squares = products.diagonal()[:, None] + products.diagonal() - 2 * products
-    return to_tree(linkage(squareform(np.sqrt(squares.clip(0)), checks=False), "ward"))
+    return linkage(squareform(np.sqrt(squares.clip(0)), checks=False), "ward")
 
 
 def _cut(root: ClusterNode, count: int | None, variance: float) -> list[ClusterNode]:

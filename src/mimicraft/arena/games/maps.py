@@ -48,7 +48,7 @@ def arena(name: str) -> Arena:
     blocked, high = _half(x, y, ramp, name)
     blocked, high = blocked | blocked[::-1, ::-1], high | high[::-1, ::-1]
     ground = Ground(np.where(blocked, TERRAIN, FREE).astype(np.int8)[None], high.astype(np.int8)[None])
-    rallies = [complex(ramp, MAIN - 5), 31 + 59j, 50 + 55j]
+    rallies = [complex(ramp, MAIN - 5), 27 + 59j, 27 + 59j, 47 + 56j]
     places = [[turned(at, seat) for at, _ in BASES] for seat in range(2)]
     west, east = (Map(ground, places[s], places[1 - s], [turned(at, s) for at in rallies]) for s in range(2))
     bases = [_base(at, away / abs(away)) for at, away in BASES]

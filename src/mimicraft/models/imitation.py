@@ -1,0 +1,68 @@
+"""How like its teacher a model plays, as chapter 4 of Gemine's thesis measures it."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from mimicraft.models.model import Model, steering
+from mimicraft.production.counts import Counts
+from mimicraft.records.builds import Build
+from mimicraft.records.sides import Side, sampled
+from mimicraft.rules.tree import Floats
+from mimicraft.strategies.centroids import Centroids
+from mimicraft.strategies.clustering import twigs
+
+
+class Likeness(NamedTuple):
+    """Every game counts under the strategy with the nearest centroid, whatever the player meant to play."""
+
+    teacher: dict[str, list[Build]]
+    pupil: dict[str, list[Build]]
+
+    @property
+    def shares(self) -> list[dict[str, Any]]:
+        taught, played = (sum(map(len, builds.values())) for builds in self)
+        return [
+            {"name": name, "teacher": len(builds) / taught, "learned": len(self.pupil[name]) / played}
+            for name, builds in self.teacher.items()
+        ]
+
+    @property
+    def distance(self) -> float:
+        """The total variation between the two mixes of strategies."""
+        return float(sum(abs(share["teacher"] - share["learned"]) for share in self.shares) / 2)
+
+
+def compare(model: Model, teacher: Sequence[Side], pupil: Sequence[Side]) -> Likeness:
+    own = model.production
+
+    def by_strategy(sides: Sequence[Side]) -> dict[str, list[Build]]:
+        builds, groups = (
+            [side.build(own.rules) for side in sides],
+            {name: list[Build]() for name in own.strategies.names},
+        )
+        for build, (name,) in zip(builds, own.strategies.labels(builds), strict=True):
+            groups[name].append(build)
+        return groups
+
+    return Likeness(by_strategy(teacher), by_strategy(pupil))
+
+
+def count_errors(model: Model, sides: Sequence[Side], items: Sequence[str]) -> dict[str, Floats]:
+    """A `counts` model's prediction less the true count, in each state of the games that it did not learn from."""
+    own, told = model.production, steering(model.production.strategies, model.openings)
+    assert isinstance(own.learner, Counts)
+    held_out = [side for side in sides if side.id not in model.games]
+    states = np.array(
+        [own.learner.features(state, told) for side in held_out for state in sampled(side, own.rules)]
+    )
+    predicted, index = states.copy(), model.state().tree.index
+    predicted[:, own.learner.variables] = own.learner.predict(states)
+    return {item: (predicted - states)[:, index[item]] for item in items}
+
+
+def dendrogram(model: Model, sides: Sequence[Side]) -> list[tuple[list[float], list[float]]]:
+    own = model.production
+    assert isinstance(own.strategies.sorter, Centroids)
+    return twigs(own.strategies.sorter, [side.build(own.rules) for side in sides])
