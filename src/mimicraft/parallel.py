@@ -3,6 +3,7 @@
 import os
 import threading
 import time
+import warnings
 from collections.abc import Callable, Iterable, Iterator
 from typing import TypeVar
 
@@ -30,6 +31,8 @@ def run_all(
     # joblib's workers start afresh on every system, and a script needs no `__main__` guard for them.
     from joblib import Parallel, cpu_count, delayed
 
+    # A worker that has grown, as by learning, is replaced and nothing is lost.
+    warnings.filterwarnings("ignore", "A worker stopped while some jobs were given")
     workers = min(jobs, count) if jobs else min(cpu_count(), count // per_worker)
     pool = Parallel(workers, return_as="generator", initializer=_die_with, initargs=(os.getpid(),))
     yield from pool(map(delayed(task), inputs))
