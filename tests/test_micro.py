@@ -2,7 +2,7 @@ import json
 import subprocess
 import sys
 from collections import Counter
-from math import log
+from math import dist, log
 
 import numpy as np
 import pytest
@@ -76,7 +76,7 @@ def test_a_unit_says_why():
     stalker = Unit("Stalker", 10, 10, cooldown=1)
     (move,) = Micro(sample=False).decide([stalker], [Unit("Zealot", 12, 10)])
     why = move.why()
-    assert move.to[0] < 10 and why.situations["kiting"] == 1
+    assert dist(move.to, (12, 10)) > 2.5 and why.situations["kiting"] == 1
     assert sum(why.points.values()) == pytest.approx(
         log(move.chances[why.option] / move.chances[why.rather_than]), abs=0.01
     )

@@ -52,7 +52,7 @@ def test_the_stand_in_steps_as_smax_does():
 
 def test_tuning_against_the_stand_in_pays_in_smax(tmp_path):
     asked = {"engine": "smax", "scenario": SCENARIO, "start": "untuned", "games": EPISODES, "jobs": 1}
-    result = tune(tmp_path / "tables.json", generations=30, **asked)
+    result = tune(tmp_path / "tables.json", generations=80, **asked)
     assert result["win_rate"] > result["start_win_rate"] + 0.15
     smax, rng = open_smax(SCENARIO), np.random.default_rng(1)
     starts, brain = smax.troops(smax.reset(EPISODES, rng)), Brain([Tables.load(tmp_path / "tables.json")])

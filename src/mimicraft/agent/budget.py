@@ -55,7 +55,7 @@ class Budget:
         minerals, gas, supply = self._prospects.costs[item]
         if not self.has_maker(item) or supply > max(self._supply, 0):
             return False
-        paid = minerals <= self.minerals and gas <= max(self._gas, 0)
+        paid: bool = minerals <= self.minerals and gas <= max(self._gas, 0)
         if gas <= max(self._gas, 0) + GAS_IN_SIGHT:
             self.minerals -= minerals
             self._slots[self._prospects.lines[item]] -= 1

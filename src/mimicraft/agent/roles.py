@@ -55,7 +55,7 @@ def _serves(tree: TechTree) -> Array:
     }
     return np.array(
         [
-            item.role not in ("", "defence") or not useful.isdisjoint(item.names) and item.kind != "unit"
+            item.role not in ("", "defence") or (item.kind != "unit" and not useful.isdisjoint(item.names))
             for item in tree.items
         ]
     )

@@ -27,7 +27,7 @@ OVER_SHARE = 1.5  # times its share that a unit may reach while others cannot be
 class Step(NamedTuple):
     supply: float
     item: int
-    count: int
+    total: int  # of the item, with this one
 
 
 class Script:
@@ -62,7 +62,7 @@ class Script:
         changed = self._prospects.update(state)
         have = self._prospects.have
         if changed:
-            self._steps = [step for step in self._agenda(state) if have[step.item] < step.count]
+            self._steps = [step for step in self._agenda(state) if have[step.item] < step.total]
         budget = Budget(state, self._prospects)
         coming = self._prospects.supply_coming
         if coming < min(state.supply + max(SUPPLY_AHEAD * state.supply, 1.5), state.rules.supply_cap):
@@ -94,7 +94,7 @@ class Script:
         return [state.tree.names[item] for item in budget.bought]
 
     def _take(self, step: Step, budget: Budget) -> None:
-        if self._prospects.have[step.item] + budget.bought.count(step.item) < step.count:
+        if self._prospects.have[step.item] + budget.bought.count(step.item) < step.total:
             budget.buy(step.item)
 
     def _agenda(self, state: State) -> Iterable[Step]:
@@ -134,7 +134,7 @@ def _table(name: str, race: str) -> dict[str, Any]:
 
 
 def _steps(text: str, tree: TechTree, rng: np.random.Generator) -> list[Step]:
-    """`16 Barracks` is one more Barracks from 16 supply on. A step with `?` is played in half of the games."""
+    """`16 Barracks` is one more Barracks from 16 supply on. A step with `?` is played half the time."""
     counts, steps = Counter(tree.rules.start(tree.race)), []
     for part in filter(str.strip, text.split(",")):
         supply, name = part.split()

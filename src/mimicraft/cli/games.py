@@ -71,7 +71,8 @@ def _describe_play(result: dict[str, Any]) -> Iterator[str]:
     against = ", ".join(opponent["name"] for opponent in result["opponents"])
     games = f"{plural(result['games'], 'game')} of {result['matchup']}"
     repeats = f" ({result['distinct']:,} distinct)" * (result["distinct"] < result["games"])
-    yield f"{result['player']} against {against}, {games}{repeats}, {clock(result['seconds'])} long on average"
+    length = f"{clock(result['seconds'])} long on average"
+    yield f"{result['player']} against {against}, {games}{repeats}, {length}"
     yield from win_lines(result)
     for title, key in (
         ("Opponent", "opponents"),

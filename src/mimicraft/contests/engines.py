@@ -26,7 +26,7 @@ class InArena(Series):
         players = [contender.player(state, rng, strategy) for (contender, strategy, rng), state in seats]
         if footage:
             footage.follow(match, pairing.seat, players[pairing.seat])
-        winner = match.play(players, self.limit, footage and footage.add)
+        winner = match.play(players, self.limit, footage.add if footage else None)
         return Ending(winner, match.time, name, [forces.economy.record() for forces in match.forces])
 
     def film(self, pairing: Pairing) -> dict[str, Any]:

@@ -21,12 +21,10 @@ from mimicraft.micro.tables import Tables
 from mimicraft.parallel import Progress, no_progress, run_all
 from mimicraft.readers.batch import PART_GAMES
 from mimicraft.readers.files import PathLike
+from mimicraft.records.game import Game
 from mimicraft.report import pages
 
 GAMES_A_TASK, LONGEST_GAME, MOST_GAMES = 10, 7200, 1_000_000
-
-
-def play(self, pairing: Pairing, record: bool = False) -> Played: ...
 
 
 def play(
@@ -120,7 +118,7 @@ def recorded(played: Iterable[Played], store: PathLike | None) -> Iterator[Playe
     from mimicraft.records.store import Store
 
     with ExitStack() as stack:
-        tables, games = stack.enter_context(Store.writing(Path(store))), []
+        tables, games = stack.enter_context(Store.writing(Path(store))), list[Game]()
         stored = set(tables.index())
         stack.callback(lambda: games and tables.add(games, []))
         for one in played:

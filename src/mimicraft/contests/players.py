@@ -85,7 +85,7 @@ class Contender:
             return source(state, rng)
         caution = rng.lognormal(0, CAUTION)
         seed = int(rng.integers(2**32))
-        micro = self.tables and Skirmish(Micro(state.rules.game, self.tables, seed=seed))
+        micro = Skirmish(Micro(state.rules.game, self.tables, seed=seed)) if self.tables else None
         if isinstance(source, str):
             script = Script(source, state.tree, rng, strategy)
             tactics = Tactics(Triggers(caution=caution * script.caution))

@@ -1,6 +1,7 @@
 """The Bayesian unit's probability tables, and their file. docs/micro.md explains each name."""
 
 import json
+import os
 from dataclasses import dataclass, replace
 from functools import cache
 from itertools import accumulate
@@ -57,8 +58,8 @@ WHOLE = [SITUATIONS.index(name) for name in (*MODES, "searching", "stalled")]  #
 # What a slider at 1 adds to the log odds of each level of a sense against the level before.
 SLIDERS = {
     "bravery": {"damage": 3, "gradient": 3, "aimed": 3, "threat": -3},
-    "cohesion": {"flock": -8},
-    "spacing": {"allies": -5},
+    "cohesion": {"flock": -14},
+    "spacing": {"allies": -9},
 }
 ELBOW_ROOM = 2  # cells that `spacing` adds too; else units would all shy towards the same gaps
 
@@ -115,7 +116,7 @@ class Tables:
         return cls(rises, _numbers(saved.get("habits"), "habits", "habit", HABITS))
 
     @classmethod
-    def load(cls, source: "str | Path | Tables" = "default") -> "Tables":
+    def load(cls, source: "str | os.PathLike[str] | Tables" = "default") -> "Tables":
         """From a file, or by the name of shipped ones."""
         if isinstance(source, Tables):
             return source

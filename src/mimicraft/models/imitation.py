@@ -50,7 +50,7 @@ def compare(model: Model, teacher: Sequence[Side], pupil: Sequence[Side]) -> Lik
 
 
 def count_errors(model: Model, sides: Sequence[Side], items: Sequence[str]) -> dict[str, Floats]:
-    """A `counts` model's prediction less the true count, in each state of the games that it did not learn from."""
+    """A `counts` model's prediction less the true count, in each state of the games held out."""
     own, told = model.production, steering(model.production.strategies, model.openings)
     assert isinstance(own.learner, Counts)
     held_out = [side for side in sides if side.id not in model.games]

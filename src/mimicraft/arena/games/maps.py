@@ -14,7 +14,15 @@ SIZE = 144
 NAMES = ("Crossroads", "Citadel", "Twin Lakes")
 MAIN = 46  # the side of the plateau
 # Each base, and the way from it to its minerals.
-BASES = ((15 + 15j, -1 - 1j), (15 + 60j, -1), (62 + 14j, -1j), (14 + 92j, -1), (94 + 14j, -1j), (126 + 16j, 1 - 1j), (46 + 100j, -1 + 1j))  # fmt: skip
+BASES = (
+    (15 + 15j, -1 - 1j),
+    (15 + 60j, -1),
+    (62 + 14j, -1j),
+    (14 + 92j, -1),
+    (94 + 14j, -1j),
+    (126 + 16j, 1 - 1j),
+    (46 + 100j, -1 + 1j),
+)
 LOT = 7 + 5j  # a building of three cells with an add-on, or two of two cells; and lanes between
 
 

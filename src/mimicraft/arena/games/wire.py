@@ -46,7 +46,7 @@ def report(
 def obey(
     units: Table, slot_of: Table, room: Table, seat: int, task: int, tags: Table, to: Table, targets: Table
 ) -> None:
-    """A group that is sent to one place spreads out round it. Tags that are not the seat's to use do nothing."""
+    """A group that is sent to one place spreads out round it. Tags that are not the seat's do nothing."""
     slots, edge = len(units) // 2, room.shape[2] - 1.5
     spread = PER_UNIT * np.sqrt(len(tags) - 1.0) * (len(to) == 1)
     for k, tag in enumerate(tags):
