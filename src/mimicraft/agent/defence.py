@@ -8,7 +8,7 @@ from mimicraft.agent.observation import Command, Observation
 from mimicraft.agent.roles import roles
 from mimicraft.micro.view import Array
 
-AT_THE_GATES, SAME_GROUP, AMONG_WORKERS = 13, 16, 10  # cells
+AT_THE_GATES, SAME_GROUP, AMONG_WORKERS = 13, 16, 16  # cells
 WORTH_NOTICE = 30  # more than a scout
 
 

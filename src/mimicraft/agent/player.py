@@ -2,6 +2,7 @@
 
 from typing import Protocol
 
+from mimicraft.agent import upkeep
 from mimicraft.agent.lookout import Lookout
 from mimicraft.agent.observation import Command, Observation, Orders
 from mimicraft.agent.scouting import Scouting
@@ -55,15 +56,16 @@ class Agent:
         if time >= self._command_at:
             self._command_at = time + ARMY_SECONDS
             commands = self.scouting.command(seen) + self.tactics.command(seen)
-            if self.openings and (suspects := self.openings.suspects(state)) is not None:
-                state.suspect(suspects)
+            if self.openings:
+                state.suspect(self.openings.suspects(seen))
             rushed = self.openings is not None and self.openings.fears_a_rush(state)
             state.alarmed = rushed or getattr(self.tactics, "alarmed", False)
         if time >= self._produce_at:
             self._produce_at = time + self.reaction
+            state.crowded, state.floating = upkeep.crowded(state), upkeep.floating(state)
             produce = self.production.step(state)
         wait = min(self._produce_at, self._command_at) - time
         if self.micro and getattr(self.tactics, "doing", None) != "retreating":
             commands += self.micro.command(seen)
             wait = min(wait, self.micro.micro.step) if self.micro.alert else wait
-        return Orders(produce, commands, self.production.gas_share, wait)
+        return Orders(produce, commands, min(self.production.gas_share, upkeep.gas_share(state)), wait)

@@ -9,7 +9,7 @@ from mimicraft.rules import TechTree
 from mimicraft.rules.combat import Fighter, combat_rules, combat_upgrades
 
 SLOW = 1.5  # cells a second; such a unit stays at home
-WORKER_MIGHT, DEFENCE_MIGHT = 0.4, 2  # times its cost
+WORKER_MIGHT, DEFENCE_MIGHT = 0.6, 2  # times its cost
 NOBODY = Fighter("", 1)
 
 
@@ -32,6 +32,7 @@ class Roles:
         )
         self.guards = (speed > 0) & (speed <= SLOW) & self.armed
         self.idle = ~(self.marches | self.guards | self.armed | mends | _serves(tree))
+        self.idle |= [fighter.caster for fighter in fighters]
         self.rooted = np.array([bool(f.stance and f.stance.change) for f in fighters])
         self.supply = np.array([item.supply for item in tree.items]) * (self.armed | mends)
         cost = np.array([tree.rules.worth(name) for name in tree.names]) * (self.armed | mends)

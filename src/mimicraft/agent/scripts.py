@@ -55,7 +55,6 @@ class Script:
         self._steps: list[Step] = []
 
     def step(self, state: State) -> list[str]:
-        self.gas_share = 1 if state.gas < 300 + state.minerals / 2 else 0.35
         self._peak = max(self._peak, state.supply)
         if state.minerals < 50:
             return []

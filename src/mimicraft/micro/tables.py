@@ -59,7 +59,7 @@ WHOLE = [SITUATIONS.index(name) for name in (*MODES, "searching", "stalled")]  #
 SLIDERS = {
     "bravery": {"damage": 3, "gradient": 3, "aimed": 3, "threat": -3},
     "cohesion": {"flock": -14},
-    "spacing": {"allies": -9},
+    "spacing": {"allies": -15},
 }
 ELBOW_ROOM = 2  # cells that `spacing` adds too; else units would all shy towards the same gaps
 

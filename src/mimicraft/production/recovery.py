@@ -54,6 +54,7 @@ class Habits:
             (tree.roles["townhall"] * (not have @ tree.roles["townhall"]), True),
             (tree.roles["supply"] * blocked, True),
             (tree.soldiers * state.alarmed, wait < ALARM_WAIT),
+            (tree.roles["townhall"] * ~tree.queued * (state.crowded and not state.alarmed), True),
             (tree.roles["worker"] * (state.made @ tree.roles["worker"] < workers), soon),
             (tree.missed(have, (state.last_ordered > -np.inf) & tree.current), True),
             (tree.roles["townhall"] * ~tree.queued * (state.made @ tree.roles["townhall"] < halls), True),
@@ -61,5 +62,5 @@ class Habits:
         for need, when in needs:
             if (urgent := need[items] & when & (wait < LONGEST_WAIT)).any():
                 return urgent
-        spend: Mask = soon & (state.minerals > self.large_bank[span])
+        spend: Mask = soon & (state.floating or state.minerals > self.large_bank[span])
         return spend

@@ -94,6 +94,7 @@ class Fighter:
     size: int = 0  # of a building's square
     cloaked: bool = False
     shy: bool = False  # cloaked only while its weapon is ready
+    caster: bool = False  # not worth its price without its spells
     detects: float = 0
     energy: float = 0  # at first
     most_energy: float = 200
