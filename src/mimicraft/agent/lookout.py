@@ -12,7 +12,6 @@ AFRESH, SOON = 15, 20  # seconds: between two forecasts with nothing new seen; t
 LIKELY = 0.35  # an answer that is not needed costs less than one that is missing
 RUSHES = 130, 360  # when they come
 EXPANDS_BY, ONE_BASE = 240, 0.5  # with less than this chance of an expansion by then, a rush is feared
-SAFE_ARMY = 1.0  # supply for each worker
 IN_SIGHT = 8  # cells
 
 
@@ -42,10 +41,8 @@ class Lookout:
         first = [name for name in known if parse_milestone(name)[1] == 1]
         return [name for name in first if forecast.chance(name, time + SOON) >= LIKELY]
 
-    def fears_a_rush(self, state: State) -> bool:
+    def expects_a_rush(self, state: State) -> bool:
         """An enemy that stays on one base, while we do not, is about to attack."""
-        greedy = state.made @ state.tree.roles["townhall"] > 1
-        if not (RUSHES[0] < state.time < RUSHES[1] and self._expands < ONE_BASE and greedy):
+        if not (RUSHES[0] < state.time < RUSHES[1] and self._expands < ONE_BASE):
             return False
-        workers = state.made @ state.tree.roles["worker"]
-        return bool(state.supply - workers < SAFE_ARMY * workers)
+        return bool(state.made @ state.tree.roles["townhall"] > 1)

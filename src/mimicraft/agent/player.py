@@ -58,11 +58,10 @@ class Agent:
             commands = self.scouting.command(seen) + self.tactics.command(seen)
             if self.openings:
                 state.suspect(self.openings.suspects(seen))
-            rushed = self.openings is not None and self.openings.fears_a_rush(state)
-            state.alarmed = rushed or getattr(self.tactics, "alarmed", False)
         if time >= self._produce_at:
             self._produce_at = time + self.reaction
-            state.crowded, state.floating = upkeep.crowded(state), upkeep.floating(state)
+            rushed = self.openings is not None and self.openings.expects_a_rush(state)
+            upkeep.advise(state, rushed, getattr(self.tactics, "alarmed", False))
             produce = self.production.step(state)
         wait = min(self._produce_at, self._command_at) - time
         if self.micro and getattr(self.tactics, "doing", None) != "retreating":

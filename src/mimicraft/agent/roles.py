@@ -8,6 +8,7 @@ from mimicraft.micro.view import Array
 from mimicraft.rules import TechTree
 from mimicraft.rules.combat import Fighter, combat_rules, combat_upgrades
 
+MELEE = 1  # cells
 SLOW = 1.5  # cells a second; such a unit stays at home
 WORKER_MIGHT, DEFENCE_MIGHT = 0.6, 2  # times its cost
 NOBODY = Fighter("", 1)
@@ -33,7 +34,14 @@ class Roles:
         self.guards = (speed > 0) & (speed <= SLOW) & self.armed
         self.idle = ~(self.marches | self.guards | self.armed | mends | _serves(tree))
         self.idle |= [fighter.caster for fighter in fighters]
+        on_foot = np.array([any(weapon.targets != "air" for weapon in own) for own in weapons])
         self.rooted = np.array([bool(f.stance and f.stance.change) for f in fighters])
+        soldiers = self.marches & on_foot & ~self.idle
+        self.melee, self.ranged = soldiers & (self.reach < MELEE), soldiers & (self.reach >= MELEE)
+        cheapest = tree.items[
+            np.where(self.ranged, tree.minerals + tree.gas + 1e3 * self.flies, np.inf).argmin()
+        ]
+        self.first_ranged = np.isin(tree.names, cheapest.needs)  # what that unit needs
         self.supply = np.array([item.supply for item in tree.items]) * (self.armed | mends)
         cost = np.array([tree.rules.worth(name) for name in tree.names]) * (self.armed | mends)
         cost = np.where(

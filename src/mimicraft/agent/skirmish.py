@@ -44,7 +44,9 @@ class Skirmish:
         fights = ((apart < own.reach[army["item"], None] + 1 + ENGAGES * level) & soldiers).any(axis=1)
         if not fights.any():
             return []
-        army, enemies = army[fights], enemies[apart[fights].min(axis=0) < MATTERS]
+        # Those behind count as allies, or the first rank would take itself for outnumbered.
+        squad = fights | (apart[:, soldiers].min(axis=1) < MATTERS)
+        army, enemies, fights = army[squad], enemies[apart[fights].min(axis=0) < MATTERS], fights[squad]
         if self._surveyed is not ground:
             self._surveyed = ground
             self.micro.survey(ground.occupation[0] == 0, ground.height[0])
@@ -54,7 +56,8 @@ class Skirmish:
             _units(enemies, army, state.enemy, []),
             mode="fight",
         )
-        self._led = tags = army["tag"]
+        moves = [move for move, led in zip(moves, fights, strict=True) if led]
+        self._led = tags = army["tag"][fights]
         action = np.array([move.action for move in moves])
         to = np.array([complex(*move.to) for move in moves])
         target = enemies["tag"][[move.target or 0 for move in moves]]

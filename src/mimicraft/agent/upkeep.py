@@ -1,23 +1,31 @@
-"""Mending an economy that has gone astray, whoever chooses its orders."""
+"""What a player does whatever the build: arm against a rush, expand when crowded, spend the bank."""
 
+from mimicraft.agent.roles import roles
 from mimicraft.records.state import State
 
 SPARE_GAS, SOME_GAS = 300, 0.35  # more than half the minerals; the share of the places that stay filled then
 FLOATING, SETTLED = 250, 150  # minerals; seconds before which the build is left to save up
 CROWDED = 25  # workers for each town hall
+SAFE_ARMY = 1.0  # supply for each worker, against a rush
+SUSPECTS_FROM = 200  # seconds
 
 
 def gas_share(state: State) -> float:
     return 1 if state.gas < SPARE_GAS + state.minerals / 2 else SOME_GAS
 
 
-def floating(state: State) -> bool:
-    """People bank more than they mean to, and a model learns that too."""
-    return state.minerals > FLOATING and state.time > SETTLED
-
-
-def crowded(state: State) -> bool:
-    """Another worker would have nowhere to mine."""
-    roles = state.tree.roles
-    halls = state.made @ roles["townhall"]
-    return bool(state.made @ roles["worker"] >= CROWDED * halls and halls < state.rules.economy.bases)
+def advise(state: State, rushed: bool, outmatched: bool) -> None:
+    """Leave word in the state, for production to heed."""
+    tree, made, own = state.tree, state.made, roles(state.tree)
+    workers, halls = made @ tree.roles["worker"], made @ tree.roles["townhall"]
+    state.alarmed = outmatched or bool(rushed and state.supply - workers < SAFE_ARMY * workers)
+    # People bank more than they mean to, and a model learns that too.
+    state.floating = state.minerals > FLOATING and state.time > SETTLED
+    crowded = workers >= CROWDED * halls and halls < state.rules.economy.bases
+    state.pressing = tree.roles["townhall"] & ~tree.queued & (crowded and not (rushed or outmatched))
+    state.barred = own.idle
+    # Melee units get in each other's way, so it follows an enemy that moves on to ranged ones.
+    if (state.known + state.suspected * (state.time > SUSPECTS_FROM)) @ roles(state.enemy).first_ranged:
+        state.pressing |= own.first_ranged & (made == 0)
+        if (own.ranged & state.unlocked()).any():
+            state.barred = own.idle | own.melee

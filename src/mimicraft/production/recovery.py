@@ -53,8 +53,8 @@ class Habits:
         needs = (
             (tree.roles["townhall"] * (not have @ tree.roles["townhall"]), True),
             (tree.roles["supply"] * blocked, True),
+            (state.pressing, True),
             (tree.soldiers * state.alarmed, wait < ALARM_WAIT),
-            (tree.roles["townhall"] * ~tree.queued * (state.crowded and not state.alarmed), True),
             (tree.roles["worker"] * (state.made @ tree.roles["worker"] < workers), soon),
             (tree.missed(have, (state.last_ordered > -np.inf) & tree.current), True),
             (tree.roles["townhall"] * ~tree.queued * (state.made @ tree.roles["townhall"] < halls), True),

@@ -8,7 +8,6 @@ import numpy as np
 
 from mimicraft.agent.observation import Observation
 from mimicraft.agent.player import Player
-from mimicraft.agent.roles import roles
 from mimicraft.arena.combat.layout import STEP
 from mimicraft.arena.games.battlefield import SLOTS, TAGS, Battlefield
 from mimicraft.arena.games.forces import Forces, Piece
@@ -30,8 +29,6 @@ class Match:
     def __init__(self, rules: Rules, races: Sequence[str], map_name: str, dice: int) -> None:
         self.arena, self.rules, self.time = arena(map_name), rules, 0.0
         self.states = [State(rules, races[seat], races[1 - seat]) for seat in range(2)]
-        for state in self.states:
-            state.barred = roles(state.tree).idle.copy()
         self.field = Battlefield(self.arena, [state.tree for state in self.states], dice)
         self.forces = [Forces(state, seat, self.arena, self.field) for seat, state in enumerate(self.states)]
         self.over, self._kills = False, [0, 0]
