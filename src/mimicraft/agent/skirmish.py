@@ -9,7 +9,7 @@ from mimicraft.micro.view import Array
 from mimicraft.rules import TechTree
 from mimicraft.rules.combat import Fighter, army_of
 
-ENGAGES, MATTERS, WARNING = 4, 14, 22  # cells: beyond a unit's range; from it; from it
+ENGAGES, MATTERS, WARNING = 12, 14, 22  # cells: the first two beyond a unit's range
 
 
 class Skirmish:
@@ -41,12 +41,13 @@ class Skirmish:
             ground.height[0, u["at"].imag.astype(int), u["at"].real.astype(int)] for u in (army, enemies)
         )
         level = (here[:, None] == there) | own.flies[army["item"], None]
-        fights = ((apart < own.reach[army["item"], None] + 1 + ENGAGES * level) & soldiers).any(axis=1)
+        gap = apart - own.reach[army["item"], None]
+        fights = ((gap < 1 + ENGAGES * level) & soldiers).any(axis=1)
         if not fights.any():
             return []
         # Those behind count as allies, or the first rank would take itself for outnumbered.
-        squad = fights | (apart[:, soldiers].min(axis=1) < MATTERS)
-        army, enemies, fights = army[squad], enemies[apart[fights].min(axis=0) < MATTERS], fights[squad]
+        squad = fights | (gap[:, soldiers].min(axis=1) < MATTERS)
+        army, enemies, fights = army[squad], enemies[gap[fights].min(axis=0) < MATTERS], fights[squad]
         if self._surveyed is not ground:
             self._surveyed = ground
             self.micro.survey(ground.occupation[0] == 0, ground.height[0])

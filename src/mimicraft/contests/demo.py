@@ -19,6 +19,7 @@ from mimicraft.parallel import Progress, no_progress, run_all
 from mimicraft.readers.files import PathLike
 from mimicraft.records.sides import Side
 from mimicraft.report import pages, thesis
+from mimicraft.strategies.clustering import widest_gap
 
 MATCHUP, OPPONENT = "TvP", "hard"
 FULL, QUICK = (372, 200), (20, 6)  # games to record, and to play with each other agent
@@ -47,13 +48,15 @@ def demo(
     def played(games: InArena, count: int, what: str) -> list[Played]:
         return list(play_all(games, games.pairings(count), True, jobs, progress, what))
 
-    expert = played(series("expert", False), taught, "Recording the expert")
+    teacher = series("expert", False)
+    expert = played(teacher, taught, "Recording the expert")
     progress("Learning", 0, 1)
+    # A script varies so little that `learn` would take its habits of timing for strategies too.
+    links = imitation.dendrogram(_sides(expert), teacher.rules)
     with TemporaryDirectory() as store:
         list(recorded(expert, store))
-        models = dict(
-            zip(LEARNERS, run_all(partial(_learn, store, seed), LEARNERS, len(LEARNERS), jobs), strict=True)
-        )
+        learning = run_all(partial(_learn, store, widest_gap(links), seed), LEARNERS, len(LEARNERS), jobs)
+        models = dict(zip(LEARNERS, learning, strict=True))
     progress("Learning", 1, 1)
     model, pupil = models[learner], series(models[learner], True)
     learned = played(pupil, tested, "Playing the learned agent")
@@ -64,7 +67,7 @@ def demo(
     rates = {"expert": tally(expert), "learned": tally(learned), "weak": tally(weak)}
     errors = imitation.count_errors(models["counts"], _sides(expert), thesis.PREDICTED)
     figures = {item: thesis.buildings(item, *likeness) for item in thesis.BUILT}
-    figures["dendrogram"] = thesis.dendrogram(imitation.dendrogram(model, _sides(expert)))
+    figures["dendrogram"] = thesis.dendrogram(links)
     figures |= {"frequencies": thesis.frequencies(likeness.shares), "errors": thesis.errors(errors)}
     summary = {"learner": learner, "strategies": likeness.shares, "strategy_mix_distance": likeness.distance}
     game = filmed(pupil, learned[0].pairing)
@@ -75,8 +78,8 @@ def demo(
     return rates | summary | {"report": str(report)}
 
 
-def _learn(store: str, seed: int, learner: str) -> Model:
-    return learn(store, MATCHUP, learner=learner, seed=seed)
+def _learn(store: str, clusters: int, seed: int, learner: str) -> Model:
+    return learn(store, MATCHUP, learner=learner, clusters=clusters, seed=seed)
 
 
 def _sides(played: Sequence[Played]) -> list[Side]:

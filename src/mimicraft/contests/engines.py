@@ -22,6 +22,7 @@ class InArena(Series):
         dice, races = self.dice(pairing), self.matchup[:: 1 - 2 * pairing.seat]
         name = self.map or NAMES[dice.integers(len(NAMES))]
         match = Match(self.rules, races, name, int(dice.integers(2**48)))
+        match.field.fight_by([contender.kites for contender, _, _ in self.seats(pairing)])
         seats = zip(self.seats(pairing), match.states, strict=True)
         players = [contender.player(state, rng, strategy) for (contender, strategy, rng), state in seats]
         if footage:
@@ -49,7 +50,7 @@ class InMicroRTS(Series):
         match = microrts.Match(self.rules, file, fog, int(dice.integers(2**48)))
         players = []
         for (contender, strategy, rng), ledger in zip(seats, match.ledgers, strict=True):
-            if contender.tables or callable(contender.source):
+            if contender.tables or not contender.kites or callable(contender.source):
                 raise InputError(
                     "in microRTS the engine moves the units; give a model or a bot, and no micro"
                 )

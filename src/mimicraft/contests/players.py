@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -20,7 +21,7 @@ from mimicraft.readers.files import PathLike
 from mimicraft.records.state import State
 from mimicraft.strategies.summary import draw_evenly, find_strategy
 
-MICROS = ("script", "bayes")
+MICROS = ("script", "bayes", "none")
 CAUTION = 0.12  # how much the attack triggers vary between games
 
 Maker = Callable[[State, np.random.Generator], Player]
@@ -33,6 +34,7 @@ class Contender:
     source: str | Model | Maker
     tables: Tables | None = None  # of the Bayesian unit; without them it fights by script
     openings: bool = True
+    kites: bool = True  # else its units only attack what is closest
 
     @classmethod
     def of(
@@ -48,19 +50,22 @@ class Contender:
         if tables and micro != "bayes":
             raise InputError("tables need the micro bayes")
         brain = Tables.load(tables or "default") if micro == "bayes" else None
+        named = partial(cls, tables=brain, openings=openings, kites=micro != "none")
         if callable(entrant):
-            return cls("custom", entrant)
+            if brain:
+                raise InputError("an agent of your own brings its own micro: give it a Skirmish")
+            return named("custom", entrant)
         if isinstance(entrant, Model):
-            return cls("learned", entrant, brain, openings)
+            return named("learned", entrant)
         name = str(entrant)
         for script in scripts:
             if script.lower() == name.lower():
-                return cls(script, script, brain)
+                return named(script, script)
         if name.isalpha() and len(name) > 3 and not Path(name).exists():
             raise InputError(
                 f"{name!r} is neither a model's file nor one of the scripts: {', '.join(scripts)}"
             )
-        return cls(Path(name).name, opened(entrant), brain, openings)
+        return named(Path(name).name, opened(entrant))
 
     @property
     def model(self) -> Model | None:

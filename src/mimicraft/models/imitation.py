@@ -9,9 +9,10 @@ from mimicraft.models.model import Model, steering
 from mimicraft.production.counts import Counts
 from mimicraft.records.builds import Build
 from mimicraft.records.sides import Side, sampled
+from mimicraft.rules import Rules
 from mimicraft.rules.tree import Floats
-from mimicraft.strategies.centroids import Centroids
-from mimicraft.strategies.clustering import twigs
+from mimicraft.strategies.clustering import cluster, twigs
+from mimicraft.strategies.summary import EARLY_SECONDS
 
 
 class Likeness(NamedTuple):
@@ -62,7 +63,6 @@ def count_errors(model: Model, sides: Sequence[Side], items: Sequence[str]) -> d
     return {item: (predicted - states)[:, index[item]] for item in items}
 
 
-def dendrogram(model: Model, sides: Sequence[Side]) -> list[tuple[list[float], list[float]]]:
-    own = model.production
-    assert isinstance(own.strategies.sorter, Centroids)
-    return twigs(own.strategies.sorter, [side.build(own.rules) for side in sides])
+def dendrogram(sides: Sequence[Side], rules: Rules) -> list[tuple[list[float], list[float]]]:
+    builds = [side.build(rules) for side in sides]
+    return twigs(cluster(builds, rules, 1, EARLY_SECONDS, 0)[0], builds)

@@ -62,5 +62,6 @@ class Habits:
         for need, when in needs:
             if (urgent := need[items] & when & (wait < LONGEST_WAIT)).any():
                 return urgent
-        spend: Mask = soon & (state.floating or state.minerals > self.large_bank[span])
+        spend: Mask = soon & (state.minerals > self.large_bank[span])
+        spend |= soon & state.floating & (tree.units | (state.made > 0))[items]  # more of the same
         return spend

@@ -44,7 +44,7 @@ class State:
         self.barred = np.zeros(len(self.made), bool)  # what is of no use to this player
         self.alarmed = False  # while it is, production puts the army first
         self.pressing = self.barred.copy()  # what comes next, as soon as it can be paid for
-        self.floating = False  # while it is, only what can start at once is chosen
+        self.floating = False  # while it is, what can start at once comes first
         self.time = self.gas = self.mineral_rate = self.gas_rate = 0.0
         self.larvae = float(rules.economy.larvae * self.tree.larva.any())
         self.minerals = float(rules.minerals)

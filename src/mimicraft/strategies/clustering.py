@@ -72,6 +72,12 @@ def twigs(found: Centroids, builds: Sequence[Build]) -> list[tuple[list[float], 
     return list(zip(drawn["icoord"], drawn["dcoord"], strict=True))
 
 
+def widest_gap(links: Sequence[tuple[list[float], list[float]]]) -> int:
+    """The number of clusters that one would read off a dendrogram's `twigs`."""
+    heights = np.sort([max(y) for _, y in links])[::-1][:MOST_STRATEGIES]
+    return int(np.diff(heights).argmin()) + 2
+
+
 def _linkage(points: Any) -> Any:
     # A matrix product gives the distances tens of times as fast as SciPy's own loop.
     products = points @ points.T

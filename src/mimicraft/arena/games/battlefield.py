@@ -46,6 +46,10 @@ class Battlefield:
         self._free = [deque[tuple[float, int]](), deque[tuple[float, int]]()]
         self._ends = np.zeros(5, np.intp)
 
+    def fight_by(self, kites: Sequence[bool]) -> None:
+        """For each seat, whether its units fight as `kite` when left to themselves, or else as `closest`."""
+        self.battle["script"] = np.where(kites, layout.KITE, layout.CLOSEST)
+
     def _roster(self) -> Roster:
         """A stance that is yet to be researched has its place kept."""
         return Roster(

@@ -1,0 +1,30 @@
+"""The thesis's experiment with both learners, on games that nothing was learned or tuned on."""
+
+from tempfile import TemporaryDirectory
+
+from rates import show
+
+import mimicraft
+from mimicraft.contests.engines import InArena
+from mimicraft.contests.games import play_all, tally
+from mimicraft.contests.players import Contender
+from mimicraft.models.imitation import compare
+from mimicraft.parallel import no_progress
+
+TAUGHT, GAMES, SEED = 372, 400, 2012
+
+
+def fresh(player):
+    series = InArena.of(Contender.of(player), [Contender.of("hard")], "TvP", SEED + 1)
+    return list(play_all(series, series.pairings(GAMES), True, None, no_progress))
+
+
+if __name__ == "__main__":
+    show("expert", tally(expert := fresh("expert")))
+    show("easy", tally(fresh("easy")))
+    with TemporaryDirectory() as store:
+        mimicraft.play("expert", games=TAUGHT, record=store, seed=SEED)
+        for learner in ("next", "counts"):
+            played = fresh(model := mimicraft.learn(store, "TvP", learner=learner, clusters=2))
+            likeness = compare(model, *([one.side for one in games] for games in (expert, played)))
+            show(learner, tally(played), f"mix of strategies off by {likeness.distance:.3f}")
