@@ -64,7 +64,7 @@ class Agent:
             upkeep.advise(state, rushed, getattr(self.tactics, "alarmed", False))
             produce = self.production.step(state)
         wait = min(self._produce_at, self._command_at) - time
-        if self.micro and getattr(self.tactics, "doing", None) != "retreating":
-            commands += self.micro.command(seen)
+        if self.micro and (doing := getattr(self.tactics, "doing", "attacking")) != "retreating":
+            commands += self.micro.command(seen, pursues=doing in ("attacking", "defending"))
             wait = min(wait, self.micro.micro.step) if self.micro.alert else wait
         return Orders(produce, commands, min(self.production.gas_share, upkeep.gas_share(state)), wait)

@@ -25,7 +25,7 @@ class Roles:
         detects, mends = np.array([(f.detects > 0, f.mends is not None) for f in fighters]).T
 
         self.armed = np.array([bool(own) for own in weapons])
-        self.speed = speed
+        self.speed, self.size = speed, np.array([fighter.size for fighter in fighters])
         self.flies = np.array([fighter.flies for fighter in fighters])
         self.reach = np.array([max((weapon.range for weapon in own), default=0) for own in weapons])
         self.marches = (

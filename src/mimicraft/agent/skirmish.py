@@ -15,18 +15,18 @@ ENGAGES, MATTERS, WARNING = 12, 14, 22  # cells: the first two beyond a unit's r
 class Skirmish:
     def __init__(self, micro: Micro | None = None) -> None:
         self.micro, self.alert = micro or Micro(), False
-        self._surveyed: object = None
+        self._surveyed = b""
         self._led: Array = np.zeros(0, np.int32)
 
-    def command(self, seen: Observation) -> list[Command]:
+    def command(self, seen: Observation, pursues: bool = True) -> list[Command]:
         """While it is `alert`, it wants a call every `micro.step` seconds."""
         led, self._led, self.alert = self._led, self._led[:0], False
-        commands = self._fight(seen) if len(seen.enemies) and len(seen.army) else []
+        commands = self._fight(seen, pursues) if len(seen.enemies) and len(seen.army) else []
         if len(led) and (freed := seen.army[np.isin(seen.army["tag"], np.setdiff1d(led, self._led))]).size:
             commands.append(Command("attack_move", freed["tag"], freed["at"]))
         return commands
 
-    def _fight(self, seen: Observation) -> list[Command]:
+    def _fight(self, seen: Observation, pursues: bool) -> list[Command]:
         state, ground = seen.state, seen.map.ground
         own, theirs = roles(state.tree), roles(state.enemy)
         army = seen.army[(own.armed & own.marches & ~own.rooted)[seen.army["item"]]]
@@ -42,15 +42,13 @@ class Skirmish:
         )
         level = (here[:, None] == there) | own.flies[army["item"], None]
         gap = apart - own.reach[army["item"], None]
-        fights = ((gap < 1 + ENGAGES * level) & soldiers).any(axis=1)
+        fights = ((gap < 1 + ENGAGES * pursues * level) & soldiers).any(axis=1)
         if not fights.any():
             return []
         # Those behind count as allies, or the first rank would take itself for outnumbered.
         squad = fights | (gap[:, soldiers].min(axis=1) < MATTERS)
         army, enemies, fights = army[squad], enemies[gap[fights].min(axis=0) < MATTERS], fights[squad]
-        if self._surveyed is not ground:
-            self._surveyed = ground
-            self.micro.survey(ground.occupation[0] == 0, ground.height[0])
+        self._survey(seen)
         researched = [name for name, n in zip(state.tree.names, state.standing.tolist(), strict=True) if n]
         moves = self.micro.decide(
             _units(army, enemies, state.tree, researched),
@@ -69,6 +67,20 @@ class Skirmish:
             Command("hold", tags[stays]),
             Command("move", tags[walks], to[walks]),
         ]
+
+    def _survey(self, seen: Observation) -> None:
+        """Or a unit would back off into a building."""
+        known = (seen.buildings, seen.state.tree), (seen.remembered, seen.state.enemy)
+        if (key := b"|".join(built["tag"].tobytes() for built, _ in known)) != self._surveyed:
+            self._surveyed, ground = key, seen.map.ground
+            taken = np.zeros(ground.height[0].shape, bool)
+            for built, tree in known:
+                for at, size in zip(
+                    built["at"].tolist(), roles(tree).size[built["item"]].tolist(), strict=True
+                ):
+                    x, y = round(at.real - size / 2), round(at.imag - size / 2)
+                    taken[y : y + size, x : x + size] = True
+            self.micro.survey(ground.occupation[0] == 0, ground.height[0], taken)
 
 
 def _units(units: Array, others: Array, tree: TechTree, researched: list[str]) -> list[Unit]:

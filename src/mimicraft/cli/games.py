@@ -41,7 +41,9 @@ def play(
         Option("--matchup", "-m", metavar="TvP", help="For two scripts.  [default: the model's, or TvP]"),
     ] = None,
     strategy: options.Strategy = None,
-    micro: Annotated[str, Option(metavar="NAME", help="How our side fights: script, bayes or none.")] = "script",
+    micro: Annotated[
+        str, Option(metavar="NAME", help="How our side fights: script, bayes or none.")
+    ] = "script",
     tables: Annotated[str | None, Option(metavar="FILE", help="For bayes, from `tune`.")] = None,
     openings: Annotated[bool, Option(help="Whether a model predicts the enemy's opening.")] = True,
     map: Annotated[
