@@ -1,4 +1,5 @@
 import json
+import shutil
 import subprocess
 import sys
 
@@ -6,6 +7,7 @@ import pytest
 from corpus import DATA
 from forge import simple_game
 from hypothesis import settings
+from playwright.sync_api import sync_playwright
 
 import mimicraft
 
@@ -65,3 +67,22 @@ def run():
         return json.loads(done.stdout) if "--json" in args else done.stdout.decode(errors="replace")
 
     return command
+
+
+@pytest.fixture
+def browse():
+    """Opens a page, which must raise no error and ask nothing of the network."""
+    if not (chromium := shutil.which("chromium")):
+        pytest.skip("needs chromium")
+
+    def opened(path):
+        page = playwright.chromium.launch(executable_path=chromium).new_page()
+        page.on("pageerror", lambda error: trouble.append(error))
+        page.on("request", lambda request: request.url.startswith("file:") or trouble.append(request.url))
+        page.goto(path.as_uri())
+        return page
+
+    trouble = []
+    with sync_playwright() as playwright:
+        yield opened
+    assert not trouble

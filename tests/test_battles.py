@@ -2,6 +2,7 @@ import shutil
 
 import numpy as np
 import pytest
+from playwright.sync_api import expect
 
 from mimicraft import InputError, Tables, battle, tune
 from mimicraft.arena.terrain import TERRAINS, UNSEEN_TERRAINS
@@ -111,30 +112,21 @@ def test_no_other_file_is_overwritten(tmp_path):
     assert (tmp_path / "notes").read_text(encoding="utf-8") == "mine"
 
 
-def test_a_battle_plays_in_a_browser(tmp_path):
-    if not (chromium := shutil.which("chromium")):
-        pytest.skip("needs chromium")
-    from playwright.sync_api import expect, sync_playwright
-
+def test_a_battle_plays_in_a_browser(tmp_path, browse):
     assert battle("6 Stalker", "3 Zealot", games=1, watch=tmp_path / "battle.html")["wins"] == 1
-    with sync_playwright() as playwright:
-        page, trouble = playwright.chromium.launch(executable_path=chromium).new_page(), []
-        page.on("pageerror", lambda error: trouble.append(error))
-        page.on("request", lambda request: request.url.startswith("file:") or trouble.append(request.url))
-        page.goto((tmp_path / "battle.html").as_uri())
-        expect(page.locator("h1")).to_have_text("bayes (6) against focus (3): red wins")
-        page.click("#play")
-        page.wait_for_function("document.getElementById('scrub').valueAsNumber > 1")
-        page.click("#play")
-        expect(page.locator("#play")).to_have_text("Play")
-        page.click("#field", position={"x": 1, "y": 1})
-        expect(page.locator("#why")).to_contain_text("Stalker: 80 of 80 health")
-        expect(page.locator("#why")).to_contain_text("rather than")
-        pictures = [page.locator("#field").screenshot()]
-        for change in (lambda: page.uncheck("#chances"), lambda: page.select_option("#threat", "")):
-            change()
-            pictures.append(page.locator("#field").screenshot())
-        assert len(set(pictures)) == 3
-        page.press("#scrub", "End")
-        expect(page.locator("#left1")).to_have_text("0")
-        assert not trouble
+    page = browse(tmp_path / "battle.html")
+    expect(page.locator("h1")).to_have_text("bayes (6) against focus (3): red wins")
+    page.click("#play")
+    page.wait_for_function("document.getElementById('scrub').valueAsNumber > 1")
+    page.click("#play")
+    expect(page.locator("#play")).to_have_text("Play")
+    page.click("#field", position={"x": 1, "y": 1})
+    expect(page.locator("#why")).to_contain_text("Stalker: 80 of 80 health")
+    expect(page.locator("#why")).to_contain_text("rather than")
+    pictures = [page.locator("#field").screenshot()]
+    for change in (lambda: page.uncheck("#chances"), lambda: page.select_option("#threat", "")):
+        change()
+        pictures.append(page.locator("#field").screenshot())
+    assert len(set(pictures)) == 3
+    page.press("#scrub", "End")
+    expect(page.locator("#left1")).to_have_text("0")

@@ -36,7 +36,6 @@ class Economy:
         self.jobs: list[Job] = []
         self.extra_rate = 0.0  # of minerals, by what is not a worker
         self._began = {name: int(n) for name, n in zip(self._tree.names, state.standing, strict=True) if n}
-        self._scores: list[Score] = []
         self._logged: dict[Job, int] = {}
         self._away, self._built, self._chores_at = 0, 0, state.time
         self._worker = next(i for i, item in enumerate(self._tree.items) if item.role == "worker")
@@ -51,6 +50,7 @@ class Economy:
         if state.time == 0:
             self._leave(self.rules.first_trip, int(state.standing[self._worker]))
         self._settle()
+        self._scores = [self._score()]
 
     def why_not(self, name: str) -> str | None:
         """Why an order is not possible now, or None if it is."""
@@ -125,7 +125,7 @@ class Economy:
             self._chores_at += CHORE_SECONDS
             self.casters.charge(CHORE_SECONDS)
             self._open_warp_gates()
-            if not self._scores or stop >= self._scores[-1].time + SCORE_SECONDS:
+            if stop >= self._scores[-1].time + SCORE_SECONDS:
                 self._scores.append(self._score())
         self._count_larvae()
 
