@@ -8,8 +8,11 @@ import mimicraft
 from mimicraft.contests.engines import InArena
 from mimicraft.contests.games import play_all, tally
 from mimicraft.contests.players import Contender
-from mimicraft.models.imitation import compare
+from mimicraft.models.imitation import compare, dendrogram
 from mimicraft.parallel import no_progress
+from mimicraft.records.sides import Side
+from mimicraft.rules import shipped_rules
+from mimicraft.strategies.clustering import widest_gap
 
 TAUGHT, GAMES, SEED = 372, 400, 2012
 
@@ -24,7 +27,12 @@ if __name__ == "__main__":
     show("easy", tally(fresh("easy")))
     with TemporaryDirectory() as store:
         mimicraft.play("expert", games=TAUGHT, record=store, seed=SEED)
+        taught = [
+            Side(game, *sorted(game.players, key=lambda one: one.computer))
+            for game in mimicraft.read_games(store)[0]
+        ]
+        clusters = widest_gap(dendrogram(taught, shipped_rules(*InArena.usual_rules)))  # as the demo does
         for learner in ("next", "counts"):
-            played = fresh(model := mimicraft.learn(store, "TvP", learner=learner, clusters=2))
+            played = fresh(model := mimicraft.learn(store, "TvP", learner=learner, clusters=clusters))
             likeness = compare(model, *([one.side for one in games] for games in (expert, played)))
-            show(learner, tally(played), f"mix of strategies off by {likeness.distance:.3f}")
+            show(learner, tally(played), f"mix of {clusters} strategies off by {likeness.distance:.3f}")

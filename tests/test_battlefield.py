@@ -3,9 +3,11 @@
 import numpy as np
 import pytest
 
-from mimicraft import Command, InputError, Orders
+from mimicraft import Command, Economy, InputError, Orders, State
+from mimicraft.arena.games.battlefield import SLOTS
 from mimicraft.arena.games.game import Match
 from mimicraft.arena.games.maps import NAMES, SIZE, arena, turned
+from mimicraft.micro.ground import square
 from mimicraft.rules import shipped_rules
 
 OPEN = 60 + 50j  # low ground, far from both mains
@@ -146,9 +148,7 @@ def test_buildings_leave_each_other_room_and_stand_on_open_ground():
     forces.obey(Orders(["CommandCenter", *["Barracks", "SupplyDepot", "MissileTurret", "Refinery"] * 12]))
     cells = scene.match.arena.maps[0].ground.occupation[0].astype(bool).astype(int)
     for unit in scene.field.units[: len(forces.pieces)]:
-        size = scene.form(unit).size
-        x, y = round(unit["x"] - size / 2), round(unit["y"] - size / 2)
-        cells[y : y + size, x : x + size] += 1
+        cells[square(complex(unit["x"], unit["y"]), scene.form(unit).size)] += 1
     assert len(scene.match.observation(0).buildings) == 5 + 1 + 3 * 12 + 4
     assert cells.max() == 1
 
@@ -199,14 +199,60 @@ def test_a_game_ends_with_the_last_building():
 
 def test_nobody_commands_the_enemy_or_aims_at_the_unseen():
     scene = Scene()
+    scene.add(0, "Medivac", 120 + 120j)
+    scene.run(1)
+    met = scene.match.observation(0).enemies["tag"]
     before = scene.field.units["task"].copy()
-    scene.field.command(0, Command("move", np.arange(13, 900), OPEN))
-    scene.field.command(0, Command("attack", np.arange(13), target=np.arange(13, 26)))
-    assert (scene.field.units["task"] == before).all()
+    scene.field.command(0, Command("move", [*met, *range(100, 900)], OPEN))
+    scene.field.command(0, Command("attack", np.arange(13), target=np.arange(100, 113)))
+    assert len(met) and (scene.field.units["task"] == before).all()
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_the_two_seats_never_build_on_one_cell(name):
+    land, cells = arena(name), np.zeros((SIZE, SIZE), bool)
+    for lot in land.lots:
+        cells[square(lot + 1.5 + 1.5j, 3)] = cells[square(lot + 4 + 1j, 2)] = True
+    for base in land.bases:
+        for at, size in [(base.at, 5), *((at, 3) for at in base.geysers), *((at, 2) for at in base.guards)]:
+            cells[square(at, size)] = True
+    assert not (cells & cells[::-1, ::-1]).any()
+
+
+def test_no_more_is_made_than_the_battlefield_holds():
+    scene = Scene(("Zerg", "Terran"))
+    forces = scene.match.forces[0]
+    for _ in range(50):
+        forces.economy.state.minerals = 1e4
+        forces.economy.hatcheries()[0].larvae = 19
+        scene.run(5)
+        forces.obey(Orders(["Overlord"] * 19))
+    assert 600 < len(forces.pieces) <= SLOTS
+    assert scene.form(scene.field.units[SLOTS]).name == "CommandCenter"
+
+
+def test_a_lost_town_hall_takes_its_own_mining_and_no_other():
+    economy = Economy(State(shipped_rules("sc2", "5.0.3"), "Terran", "Zerg"))
+    economy.advance(1300)
+    main = economy.buildings[0]
+    assert economy.state.mineral_rate == 0
+    economy.order("CommandCenter"), economy.order("Refinery")
+    economy.advance(1400)
+    economy.lose("CommandCenter", main)
+    assert (economy.state.mineral_rate, economy.state.gas_rate) == (8 * 57 + 56, 162)
+    economy.lose("CommandCenter")
+    assert (economy.state.mineral_rate, economy.state.gas_rate) == (0, 0)
 
 
 @pytest.mark.parametrize(
-    "command", [Command("dance", [1]), Command("move", [1], np.nan), Command("move", [1, 2, 3], [1j, 2j])]
+    "command",
+    [
+        Command("dance", [1]),
+        Command("move", [1]),
+        Command("attack", [1], OPEN),
+        Command("move", [1], np.nan),
+        Command("move", [1, 2, 3], [1j, 2j]),
+    ],
 )
 def test_a_bad_command_is_refused(command):
     with pytest.raises(InputError, match=r"action|place"):

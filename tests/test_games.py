@@ -132,6 +132,17 @@ def test_the_same_seed_gives_the_same_games_for_any_jobs(run):
     assert [part["games"] for part in alone["opponents"]] == [6, 6]
 
 
+def test_an_interrupted_series_keeps_its_games_and_a_repeat_adds_only_new_ones(tmp_path):
+    def stop(what, done, total):
+        if done == 2:
+            raise KeyboardInterrupt
+
+    options = {"games": 3, "until": 200, "record": tmp_path / "store", "jobs": 1}
+    with pytest.raises(KeyboardInterrupt):
+        play("easy", **options, progress=stop)
+    assert play("easy", **options)["recorded"] == 1
+
+
 AGENT_ALONE = """
 import pickle, sys
 for name in ("numba", "scipy", "sklearn", "polars", "joblib", "typer", "rich", "lightgbm", "threadpoolctl"):
@@ -155,6 +166,9 @@ class Hasty:
     def act(self, seen):
         return Orders(wait=-1)
 
+    def command(self, seen):
+        return None
+
 
 @pytest.mark.parametrize(
     ("options", "cause"),
@@ -164,6 +178,15 @@ class Hasty:
         ({"model": "pro-TvP", "opponent": "pro-ZvT"}, "plays ZvT, not PvT"),
         ({"model": "pro-TvP", "engine": "microrts"}, "a model of sc2"),
         ({"model": lambda state, rng: Hasty()}, "wait"),
+        ({"model": Hasty()}, "a function"),
+        (
+            {"model": lambda state, rng: Agent(mimicraft.Model.load("pro-ZvT").manager())},
+            "ZvT cannot play TvP",
+        ),
+        (
+            {"model": lambda state, rng: Agent(Script("easy", state.tree, rng), tactics=Hasty())},
+            "Hasty.command",
+        ),
         ({"strategy": "Cheese"}, "Infantry"),
         ({"map": "Moon"}, "Citadel"),
         ({"games": 0}, "games"),

@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, get_args
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from mimicraft.errors import InputError, unknown_name
 from mimicraft.micro.ground import Ground
 from mimicraft.micro.view import Array
 from mimicraft.records.state import State
@@ -17,9 +18,9 @@ UNITS = np.dtype(
         ("velocity", "c16"),
         ("life", "f8"),  # health and shields, less the damage on its way
         ("cooldown", "f8"),
-        ("tag", "i4"),
+        ("tag", "i8"),
         ("item", "i4"),  # in the state's `tree`; an enemy's, in its `enemy`
-        ("target", "i4"),  # the tag of whom it attacked last, or -1
+        ("target", "i8"),  # the tag of whom it attacked last, or -1
         ("stance", "?"),  # it is stimmed, sieged, burrowed or cloaked
         ("ready", "?"),  # not under construction
     ],
@@ -56,8 +57,25 @@ class Command(NamedTuple):
 
     action: Action
     units: ArrayLike  # tags
-    to: ArrayLike = 0j
-    target: ArrayLike = -1
+    to: ArrayLike | None = None
+    target: ArrayLike | None = None
+
+    def checked(self) -> tuple[Array, Array, Array]:
+        """Its tags, places and targets."""
+        if self.action not in get_args(Action):
+            raise unknown_name("action", self.action, get_args(Action))
+        if self.action == "attack" and self.target is None:
+            raise InputError("attack needs a target's tag; for a place, use attack_move")
+        if self.action in ("move", "attack_move") and self.to is None:
+            raise InputError(f"{self.action} needs a place, as x + yj")
+        tags = np.array(self.units, np.int64, ndmin=1)
+        to = np.array(0j if self.to is None else self.to, complex, ndmin=1)
+        targets = np.array(-1 if self.target is None else self.target, np.int64, ndmin=1)
+        if not {to.shape, targets.shape} <= {(1,), (len(tags),)} or not abs(to.sum()) < np.inf:
+            raise InputError(
+                "a command needs one finite place, as x + yj, and one target; or one for each unit"
+            )
+        return tags, to, targets
 
 
 class Orders(NamedTuple):

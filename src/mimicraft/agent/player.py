@@ -8,6 +8,7 @@ from mimicraft.agent.observation import Command, Observation, Orders
 from mimicraft.agent.scouting import Scouting
 from mimicraft.agent.skirmish import Skirmish
 from mimicraft.agent.tactics import Tactics
+from mimicraft.errors import InputError
 from mimicraft.records.state import State
 
 ARMY_SECONDS = 2.0
@@ -55,7 +56,7 @@ class Agent:
         commands: list[Command] = []
         if time >= self._command_at:
             self._command_at = time + ARMY_SECONDS
-            commands = self.scouting.command(seen) + self.tactics.command(seen)
+            commands = [*_given(self.scouting, seen), *_given(self.tactics, seen)]
             if self.openings:
                 state.suspect(self.openings.suspects(seen))
         if time >= self._produce_at:
@@ -63,8 +64,19 @@ class Agent:
             rushed = self.openings is not None and self.openings.expects_a_rush(state)
             upkeep.advise(state, rushed, getattr(self.tactics, "alarmed", False))
             produce = self.production.step(state)
+            if not isinstance(produce, list):
+                raise InputError(
+                    f"{type(self.production).__name__}.step must give a list of names, not {produce!r}"
+                )
         wait = min(self._produce_at, self._command_at) - time
         if self.micro and (doing := getattr(self.tactics, "doing", "attacking")) != "retreating":
             commands += self.micro.command(seen, pursues=doing in ("attacking", "defending"))
             wait = min(wait, self.micro.micro.step) if self.micro.alert else wait
         return Orders(produce, commands, min(self.production.gas_share, upkeep.gas_share(state)), wait)
+
+
+def _given(part: Commander, seen: Observation) -> list[Command]:
+    commands = part.command(seen)
+    if not (isinstance(commands, list) and all(isinstance(one, Command) for one in commands)):
+        raise InputError(f"{type(part).__name__}.command must give a list of Commands, not {commands!r}")
+    return commands

@@ -4,6 +4,7 @@ import numpy as np
 
 from mimicraft.agent.observation import Command, Observation
 from mimicraft.agent.roles import roles
+from mimicraft.micro.ground import square
 from mimicraft.micro.squad import Micro, Unit
 from mimicraft.micro.view import Array
 from mimicraft.rules import TechTree
@@ -78,8 +79,7 @@ class Skirmish:
                 for at, size in zip(
                     built["at"].tolist(), roles(tree).size[built["item"]].tolist(), strict=True
                 ):
-                    x, y = round(at.real - size / 2), round(at.imag - size / 2)
-                    taken[y : y + size, x : x + size] = True
+                    taken[square(at, size)] = True
             self.micro.survey(ground.occupation[0] == 0, ground.height[0], taken)
 
 

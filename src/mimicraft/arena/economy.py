@@ -37,7 +37,7 @@ class Economy:
         self.extra_rate = 0.0  # of minerals, by what is not a worker
         self._began = {name: int(n) for name, n in zip(self._tree.names, state.standing, strict=True) if n}
         self._logged: dict[Job, int] = {}
-        self._away, self._built, self._chores_at = 0, 0, state.time
+        self._away, self._built, self._halls, self._chores_at = 0, 0, 0, state.time
         self._worker = next(i for i, item in enumerate(self._tree.items) if item.role == "worker")
         for item, count in zip(self._tree.items, state.standing.tolist(), strict=True):
             for _ in range(int(count)):
@@ -104,8 +104,9 @@ class Economy:
                 self._end(job, "destroyed")
             join(building, None)
             self.buildings.remove(building)
-            self.patches.close(len(self.rules.patches) * (item.role == "townhall"))
-            self.geysers.close(item.role == "gas")
+            self.patches.close(building)
+            self.geysers.close(building)
+            self._halls -= item.role == "townhall"
         self._settle()
 
     def advance(self, time: str | float) -> None:
@@ -261,10 +262,10 @@ class Economy:
             bare = (b for b in self.buildings.named(item.made_by[0]) if not b.partner)
             join(building, maker or next(bare, None))
         elif item.role == "gas":
-            self.geysers.open(self.rules.geysers[:1])
+            self.geysers.open(self.rules.geysers[:1], building)
         elif item.role == "townhall":
-            halls = sum(other.item.role == "townhall" for other in self.buildings)
-            self.patches.open(self.rules.patches if halls <= self.rules.bases else ())
+            self._halls += 1
+            self.patches.open(self.rules.patches if self._halls <= self.rules.bases else (), building)
         return building
 
     def _leave(self, seconds: float, workers: int = 1) -> None:
@@ -297,15 +298,17 @@ class Economy:
 
     def _settle(self) -> None:
         """Work out the income and the larvae afresh, after anything has changed."""
-        state = self.state
-        workers = max(int(state.standing[self._worker]) - self._away - self.idle, 0)
-        # Gas buys no workers, so a player who has few keeps most of them on minerals.
-        on_gas = min(
-            self.geysers.room, workers // 2, workers if self.gas_workers is None else max(self.gas_workers, 0)
-        )
-        state.gas_rate = self.geysers.rate(on_gas)
-        state.mineral_rate = self.patches.rate(workers - on_gas) + self.extra_rate * bool(self.patches)
+        self.state.mineral_rate, self.state.gas_rate = self._income()
         self._count_larvae()
+
+    def _income(self) -> tuple[float, float]:
+        workers = max(int(self.state.standing[self._worker]) - self._away - self.idle, 0)
+        served = self._halls * len(self.rules.geysers) * len(self.rules.gas_rates)
+        wanted = workers if self.gas_workers is None else max(self.gas_workers, 0)
+        # Gas buys no workers, so a player who has few keeps most of them on minerals.
+        on_gas = min(self.geysers.room, served, workers // 2, wanted)
+        minerals = self.patches.rate(workers - on_gas) + self.extra_rate * bool(self.patches)
+        return minerals, self.geysers.rate(on_gas)
 
     def _count_larvae(self) -> None:
         self.state.larvae = sum(int(hall.larvae) for hall in self.hatcheries())

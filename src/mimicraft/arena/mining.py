@@ -10,8 +10,9 @@ class Field:
     def __init__(self, rates: Sequence[float]) -> None:
         self._rates = rates  # of a deposit's first worker, its second, ...
         self._floors: list[float] = []
-        self._left: list[float] = []  # in deposits that were closed; they are the first to be opened again
-        self._depth = self.mined = 0.0
+        self._of: dict[object, list[float]] = {}  # by the building that mines them
+        self._left: list[list[float]] = []  # where a building was lost; the next one goes there
+        self.depth = self.mined = 0.0
 
     def __len__(self) -> int:
         return len(self._floors)
@@ -20,13 +21,18 @@ class Field:
     def room(self) -> int:
         return len(self._floors) * len(self._rates)
 
-    def open(self, amounts: Iterable[float]) -> None:
-        for amount in amounts:
-            insort(self._floors, self._depth + (self._left.pop() if self._left else amount))
+    def open(self, amounts: Iterable[float], building: object = None) -> None:
+        left = self._left.pop() if self._left else amounts
+        self._of[building] = floors = [self.depth + amount for amount in left]
+        for floor in floors:
+            insort(self._floors, floor)
 
-    def close(self, count: int) -> None:
-        for _ in range(min(count, len(self._floors))):
-            self._left.append(self._floors.pop() - self._depth)
+    def close(self, building: object) -> None:
+        floors = [floor for floor in self._of.pop(building, ()) if floor > self.depth]
+        for floor in floors:
+            self._floors.remove(floor)
+        if floors:
+            self._left.append([floor - self.depth for floor in floors])
 
     def rate(self, workers: float) -> float:
         total = 0.0
@@ -38,6 +44,6 @@ class Field:
     def dig(self, amount: float) -> None:
         self.mined += amount
         if self._floors:
-            self._depth += amount / len(self._floors)
-            while self._floors and self._floors[0] <= self._depth:
+            self.depth += amount / len(self._floors)
+            while self._floors and self._floors[0] <= self.depth:
                 del self._floors[0]

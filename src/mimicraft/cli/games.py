@@ -83,8 +83,11 @@ def _describe_play(result: dict[str, Any]) -> Iterator[str]:
     ):
         if len(result[key]) > 1:
             yield from ("", *_rates(title, [(part["name"], part) for part in result[key]]))
-    if result["record"]:
-        yield f"Learn from them: mimicraft learn {result['record']} --matchup {result['matchup']} -o my.model"
+    if store := result["record"]:
+        again = "; it had the others, so give another --seed" * (result["recorded"] < result["distinct"])
+        yield f"{plural(result['recorded'], 'game')} added to {store}{again}"
+        store = f'"{store}"' if " " in store else store
+        yield f"Learn from them: mimicraft learn {store} --matchup {result['matchup']} -o my.model"
 
 
 def demo(

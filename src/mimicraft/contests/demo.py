@@ -54,7 +54,7 @@ def demo(
     # A script varies so little that `learn` would take its habits of timing for strategies too.
     links = imitation.dendrogram(_sides(expert), teacher.rules)
     with TemporaryDirectory() as store:
-        list(recorded(expert, store))
+        list(recorded(expert, store, set()))
         learning = run_all(partial(_learn, store, widest_gap(links), seed), LEARNERS, len(LEARNERS), jobs)
         models = dict(zip(LEARNERS, learning, strict=True))
     progress("Learning", 1, 1)

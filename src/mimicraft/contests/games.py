@@ -50,7 +50,7 @@ def play(
     check_numbers(games=games, seed=seed)
     if games > MOST_GAMES:
         raise InputError(f"a series has up to {MOST_GAMES:,} games, not {games:,}")
-    if engine not in ENGINES:
+    if (engine := engine.lower()) not in ENGINES:
         raise unknown_name("engine", engine, ENGINES)
     limit = TIME_LIMIT if until is None else parse_time(until)
     if not 0 < limit <= LONGEST_GAME:
@@ -66,12 +66,14 @@ def play(
         if not isinstance(series, InArena):
             raise InputError("only games in the arena can be watched")
         pages.check_target(Path(watch))
-    played = list(recorded(play_all(series, pairings, bool(record), jobs, progress), record))
+    new = set[str]()
+    played = list(recorded(play_all(series, pairings, bool(record), jobs, progress), record, new))
     if watch and isinstance(series, InArena):
         pages.write(Path(watch), "game.html", game=filmed(series, pairings[0]))
     names = [one.name for one in series.pool]
+    names = [f"{name} ({at + 1})" if names.count(name) > 1 else name for at, name in enumerate(names)]
     about: dict[str, Any] = {"player": ours.name, "matchup": str(series.matchup), "engine": engine}
-    about |= {"distinct": len({one.id for one in played})}
+    about |= {"distinct": len({one.id for one in played}), "recorded": len(new)}
     files = {"watch": watch and str(watch), "record": record and str(record)}
     return (
         tally(played)
@@ -93,11 +95,12 @@ def play_all(
     progress: Progress,
     what: str = "Games",
 ) -> Iterator[Played]:
-    tasks = [pairings[first : first + GAMES_A_TASK] for first in range(0, len(pairings), GAMES_A_TASK)]
+    each = 1 if jobs == 1 else GAMES_A_TASK
+    tasks = [pairings[first : first + each] for first in range(0, len(pairings), each)]
     progress(what, 0, len(pairings))
     for done, batch in enumerate(run_all(partial(_play_some, series, record), tasks, len(tasks), jobs)):
         yield from batch
-        progress(what, done * GAMES_A_TASK + len(batch), len(pairings))
+        progress(what, done * each + len(batch), len(pairings))
 
 
 def _play_some(series: Series, record: bool, pairings: Sequence[Pairing]) -> list[Played]:
@@ -110,8 +113,8 @@ def filmed(series: InArena, pairing: Pairing) -> dict[str, Any]:
         return series.film(pairing)
 
 
-def recorded(played: Iterable[Played], store: PathLike | None) -> Iterator[Played]:
-    """Add the games to a store as they come, and pass on their results alone."""
+def recorded(played: Iterable[Played], store: PathLike | None, new: set[str]) -> Iterator[Played]:
+    """Add the games to a store as they come, and pass on their results alone. `new` gets those it lacked."""
     if not store:
         yield from played
         return
@@ -124,6 +127,7 @@ def recorded(played: Iterable[Played], store: PathLike | None) -> Iterator[Playe
         for one in played:
             if one.side and one.side.id not in stored:
                 stored.add(one.side.id)
+                new.add(one.side.id)
                 games.append(one.side.game)
             if len(games) == PART_GAMES:
                 tables.add(games, [])

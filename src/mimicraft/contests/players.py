@@ -1,5 +1,6 @@
 """Who can play a whole game: a script, a model, or a user's own agent."""
 
+import os
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from functools import partial
@@ -57,13 +58,18 @@ class Contender:
             return named("custom", entrant)
         if isinstance(entrant, Model):
             return named("learned", entrant)
+        if not isinstance(entrant, str | os.PathLike):
+            raise InputError(
+                "a player is a model, a script's name, or a function (state, rng) that makes an agent for "
+                f"each game; not {type(entrant).__name__}"
+            )
         name = str(entrant)
         for script in scripts:
             if script.lower() == name.lower():
                 return named(script, script)
         if name.isalpha() and len(name) > 3 and not Path(name).exists():
             raise InputError(
-                f"{name!r} is neither a model's file nor one of the scripts: {', '.join(scripts)}"
+                f"{name!r} is neither a model's file nor one of this engine's scripts: {', '.join(scripts)}"
             )
         return named(Path(name).name, opened(entrant))
 

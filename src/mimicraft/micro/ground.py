@@ -69,3 +69,9 @@ class Ground:
             np.pad(self.height, ring, mode="edge"),
         )
         return [layer.astype(np.float32) for layer in layers]
+
+
+def square(at: complex, size: int) -> tuple[slice, slice]:
+    """The cells of a building, in a grid by [y, x]."""
+    x, y = round(at.real - size / 2), round(at.imag - size / 2)
+    return slice(max(y, 0), max(y + size, 0)), slice(max(x, 0), max(x + size, 0))

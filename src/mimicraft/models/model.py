@@ -75,7 +75,7 @@ class Model:
         own, rng = self.production, np.random.default_rng(seed)
         strategy = own.strategies.find(strategy) if strategy else own.strategies.draw(1, rng)[0]
         policy = own.learner.policy(steering(own.strategies, self.openings, strategy, openings), rng)
-        return OrderManager(policy, len(self.state().made), rng, strategy)
+        return OrderManager(policy, len(self.state().made), rng, strategy, own.matchup)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         saved = {"matchup": self.matchup, "about": self.about, "games": self.games}

@@ -2,15 +2,24 @@
 
 import numpy as np
 
+from mimicraft.errors import InputError
 from mimicraft.production.learner import Intention, Policy
+from mimicraft.records.sides import Matchup
 from mimicraft.records.state import State
 
 
 class OrderManager:
     """One for each game."""
 
-    def __init__(self, policy: Policy, items: int, rng: np.random.Generator, strategy: str = "") -> None:
-        self.policy, self.strategy = policy, strategy
+    def __init__(
+        self,
+        policy: Policy,
+        items: int,
+        rng: np.random.Generator,
+        strategy: str = "",
+        matchup: Matchup | None = None,
+    ) -> None:
+        self.policy, self.strategy, self._matchup = policy, strategy, matchup
         # A fixed order would favour the same item in every game when money is short.
         self._turn = rng.permutation(items)
         self._agreed = np.zeros(items, int)
@@ -31,6 +40,8 @@ class OrderManager:
         They stand until the next call only. Tell the state of each that was given; the others are stale,
         and come again only if the learner still wants them.
         """
+        if self._matchup not in (None, played := Matchup(state.tree.race, state.enemy.race)):
+            raise InputError(f"a model of {self._matchup} cannot play {played}")
         orders: list[str] = []
         planned, waiting = state, self._turn
         while True:

@@ -11,7 +11,6 @@ from mimicraft.arena.combat.engine import BLANK, Combat
 from mimicraft.arena.games import wire
 from mimicraft.arena.games.maps import Arena
 from mimicraft.arena.games.placement import Floor
-from mimicraft.errors import InputError, unknown_name
 from mimicraft.kernel import Table
 from mimicraft.micro.roster import Roster
 from mimicraft.rules import TechTree
@@ -21,7 +20,7 @@ SLOTS, TAGS = 768, 1 << 16  # for a seat
 NOTICE = 15  # cells
 COOLING = 10  # seconds before a slot is used again, since shots in the air still name it
 TASKS = {"move": layout.GO, "attack_move": layout.CHARGE, "attack": layout.HUNT, "hold": layout.STAY}
-_NOBODY = np.zeros(1, np.int32)
+_NOBODY = np.zeros(1, np.int64)
 
 
 class Battlefield:
@@ -111,15 +110,8 @@ class Battlefield:
         return [rows[start:end] for start, end in zip([0, *ends], ends, strict=False)]
 
     def command(self, seat: int, command: Command) -> None:
-        if command.action not in TASKS:
-            raise unknown_name("action", command.action, [*TASKS, "mine"])
-        tags = np.array(command.units, np.int32, ndmin=1)
+        tags, to, targets = command.checked()
         if len(tags):
-            to, targets = np.array(command.to, complex, ndmin=1), np.array(command.target, np.int32, ndmin=1)
-            if not {to.shape, targets.shape} <= {(1,), (len(tags),)} or not abs(to.sum()) < np.inf:
-                raise InputError(
-                    "a command needs one finite place, as x + yj, and one target; or one for each unit"
-                )
             self.send(seat, TASKS[command.action], tags, to, targets)
 
     def send(self, seat: int, task: int, tags: Table, to: Table, targets: Table = _NOBODY) -> None:

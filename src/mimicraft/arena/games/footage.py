@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from mimicraft.agent.lookout import Lookout
 from mimicraft.agent.player import Agent, Player
 from mimicraft.arena.games.battlefield import SLOTS
 from mimicraft.arena.games.game import Match
@@ -17,9 +18,10 @@ TENTHS = 10
 class Footage:
     """From one seat's side. A frame lists only the pieces that have changed since the one before."""
 
-    def follow(self, match: Match, seat: int, player: Player) -> None:
+    def follow(self, match: Match, seat: int, player: Player | None) -> None:
         self._match, self._seat = match, seat
-        self._agent = player if isinstance(player, Agent) else None
+        self._agent = agent = player if isinstance(player, Agent) else None
+        self._lookout = agent.openings if agent and isinstance(agent.openings, Lookout) else None
         self._before = np.zeros((len(match.field.units), 7), int)
         self._cooldown = match.field.units["cooldown"].copy()
         self._frames: list[dict[str, Any]] = []
@@ -40,7 +42,7 @@ class Footage:
         )
         self._before, self._cooldown = now, units["cooldown"].copy()
         states = match.states[:: 1 - 2 * seat]
-        agent = self._agent
+        agent, lookout = self._agent, self._lookout
         self._frames.append(
             {
                 "time": match.time,
@@ -51,15 +53,15 @@ class Footage:
                     for s in states
                 ],
                 "doing": getattr(agent and agent.tactics, "doing", ""),
-                "belief": [round(100 * agent.openings.belief[name]) for name in agent.openings.model.prior]
-                if agent and agent.openings
+                "belief": [round(100 * lookout.belief[name]) for name in lookout.model.prior]
+                if lookout
                 else [],
             }
         )
 
     def to_dict(self, names: Sequence[str], strategies: Sequence[str], winner: int | None) -> dict[str, Any]:
         """A change is: slot, alive, kind, x, y, life, sight (0 unknown, 1 remembered, 2 in view), unbuilt."""
-        match, agent = self._match, self._agent
+        match, lookout = self._match, self._lookout
         ground, keys = match.arena.maps[0].ground, ("name", "radius", "size", "sight", "flies")
         patches = [turned(at, seat) for seat in range(2) for base in match.arena.bases for at in base.patches]
         return {
@@ -75,7 +77,7 @@ class Footage:
             ],
             "patches": [[round(at.real, 1), round(at.imag, 1)] for at in patches],
             "kinds": [{key: getattr(one, key) for key in keys} for one in match.field.combat.roster.fighters],
-            "openings": list(agent.openings.model.prior) if agent and agent.openings else [],
+            "openings": list(lookout.model.prior) if lookout else [],
             "sightings": [[seen.time, seen.item] for seen in match.states[self._seat].sightings],
             "frames": self._frames,
         }

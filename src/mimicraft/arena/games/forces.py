@@ -9,7 +9,7 @@ from mimicraft.agent.observation import Orders
 from mimicraft.arena.buildings import Building, Job
 from mimicraft.arena.combat.layout import MINE
 from mimicraft.arena.economy import Economy
-from mimicraft.arena.games.battlefield import Battlefield
+from mimicraft.arena.games.battlefield import SLOTS, Battlefield
 from mimicraft.arena.games.maps import Arena, turned
 from mimicraft.arena.games.placement import Placement
 from mimicraft.records.game import Status
@@ -55,6 +55,11 @@ class Forces:
     def razed(self) -> bool:
         return not self._placement.taken
 
+    @property
+    def crowded(self) -> bool:
+        """Whether all that is on its way would fill the battlefield's slots."""
+        return len(self.pieces) + 2 * len(self.economy.state.work) >= SLOTS - 2
+
     def obey(self, orders: Orders) -> None:
         economy = self.economy
         for name in orders.produce:
@@ -81,7 +86,7 @@ class Forces:
 
     def _produce(self, name: str) -> None:
         economy = self.economy
-        if economy.why_not(name):
+        if economy.why_not(name) or self.crowded:
             return
         item = economy.item(name)
         erects = item.kind == "building" and not (
@@ -181,4 +186,4 @@ class Forces:
         to = np.array([turned(line[at % len(line)], self.seat) for line, at in lines])
         self._miners |= dict.fromkeys(tags)
         self._off_work -= set(tags)
-        self._field.send(self.seat, MINE, np.array(tags, np.int32), to)
+        self._field.send(self.seat, MINE, np.array(tags, np.int64), to)

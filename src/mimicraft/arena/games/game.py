@@ -6,7 +6,7 @@ from math import ceil
 
 import numpy as np
 
-from mimicraft.agent.observation import Observation
+from mimicraft.agent.observation import Observation, Orders
 from mimicraft.agent.player import Player
 from mimicraft.arena.combat.layout import STEP
 from mimicraft.arena.games.battlefield import SLOTS, TAGS, Battlefield
@@ -45,13 +45,7 @@ class Match:
         while not any(beaten := self._beaten()) and self.time < limit:
             for seat, player in enumerate(players):
                 if self.time >= due[seat]:
-                    orders = player.act(self.observation(seat))
-                    if not (orders.wait >= 0 and 0 <= orders.gas_share <= 1):
-                        raise InputError(
-                            "orders need a wait that is not negative, and a gas share from 0 to 1"
-                        )
-                    self.forces[seat].obey(orders)
-                    due[seat] = self.time + orders.wait
+                    due[seat] = self.ask(seat, player)
             if watch:
                 watch(self)
             self.advance(min(*due, limit, self.time + LONGEST_WAIT))
@@ -59,6 +53,16 @@ class Match:
         if watch:
             watch(self)
         return beaten.index(False) if sum(beaten) == 1 else None
+
+    def ask(self, seat: int, player: Player) -> float:
+        """Carry out its orders, and say when it wants to look again."""
+        orders = player.act(self.observation(seat))
+        if not (isinstance(orders, Orders) and orders.wait >= 0 and 0 <= orders.gas_share <= 1):
+            raise InputError(
+                "act must give Orders, with a wait that is not negative and a gas share from 0 to 1"
+            )
+        self.forces[seat].obey(orders)
+        return self.time + orders.wait
 
     def observation(self, seat: int) -> Observation:
         army, workers, buildings, enemies, remembered = self.field.tables(seat)

@@ -32,7 +32,7 @@ class Base:
     geysers: list[complex]
     guards: list[complex]  # for static defence
     mineral_line: list[complex]  # where workers stand
-    patches: list[complex]  # for show
+    patches: list[complex]
 
 
 @dataclass(frozen=True, eq=False)
@@ -93,7 +93,8 @@ def _base(at: complex, away: complex) -> Base:
     line = [
         at + far * away * np.exp(1j * turn) for far in (5.5, 6.5, 4.5) for turn in np.linspace(-0.9, 0.9, 8)
     ]
-    patches = [at + 8 * away * np.exp(1j * turn) for turn in np.linspace(-0.85, 0.85, 8)]
+    arc = at + (0.5 + 0.5j) + np.resize([6.7, 7.3], 8) * away * np.exp(1j * np.linspace(-0.9, 0.9, 8))
+    patches = (arc.real.round() + 1j * (np.floor(arc.imag) + 0.5)).tolist()  # two cells by one
     guards = [spot(7, degrees, 2) for degrees in (180, 135, 225)]
     return Base(at + (0.5 + 0.5j), [spot(8, side, 3) for side in (-85, 85)], guards, line, patches)
 
@@ -108,7 +109,8 @@ def _lots(ground: Ground, rallies: list[complex]) -> list[complex]:
         middle, x, y = corner + (2.5 + 1.5j), int(corner.real), int(corner.imag)
         clear = ground.room[0, y : y + 3, x : x + 5].min() > 2 and abs(middle - BASES[0][0]) < 85
         on_the_way = abs(middle.real - middle.imag) < 45 and min(middle.real, middle.imag) > MAIN - 8
-        near = [abs(middle - at) - 12 for at, _ in BASES] + [abs(middle - at) - 8 for at in rallies]
+        near = [abs(middle - turned(at, seat)) - 12 for at, _ in BASES for seat in range(2)]
+        near += [abs(middle - at) - 8 for at in rallies]
         return bool(clear and min(near) > 0 and not (on_the_way and max(x, y) > MAIN))
 
     return sorted(
