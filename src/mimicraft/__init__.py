@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from mimicraft.contests.battles import battle as battle
     from mimicraft.contests.demo import demo as demo
     from mimicraft.contests.games import play as play
+    from mimicraft.contests.serving import serve as serve
     from mimicraft.contests.tuning import tune as tune
     from mimicraft.errors import InputError as InputError
     from mimicraft.micro.squad import Micro as Micro
@@ -60,6 +61,7 @@ _HOMES = {
     "contests.battles": ["battle"],
     "contests.demo": ["demo"],
     "contests.games": ["play"],
+    "contests.serving": ["serve"],
     "contests.tuning": ["tune"],
     "errors": ["InputError"],
     "micro.squad": ["Micro", "Unit"],

@@ -16,8 +16,8 @@ IN_SIGHT = 8  # cells
 
 
 class Lookout:
-    def __init__(self, model: OpeningModel) -> None:
-        self.model, self.belief = model, model.prior
+    def __init__(self, model: OpeningModel, prior: dict[str, float] | None = None) -> None:
+        self.model, self.belief, self._prior = model, prior or model.prior, prior
         self._sightings, self._due, self._expands = 0, 0.0, 1.0
 
     def suspects(self, seen: Observation) -> list[str]:
@@ -30,7 +30,8 @@ class Lookout:
         if time < self._due and len(sightings) == self._sightings and not looks:
             return []
         self._sightings, self._due = len(sightings), time + AFRESH
-        self.belief, forecast = self.model.predict(sightings, time), self.model.forecast(sightings, time)
+        self.belief = self.model.predict(sightings, time, prior=self._prior)
+        forecast = self.model.forecast(sightings, time)
         enemy, known = seen.state.enemy, self.model.items.names
         hall = milestone(enemy.names[int(enemy.roles["townhall"].argmax())], 2)
         if hall not in known or any(milestone(one.item, one.number) == hall for one in sightings):

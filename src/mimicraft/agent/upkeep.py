@@ -2,16 +2,26 @@
 
 from mimicraft.agent.roles import roles
 from mimicraft.records.state import State
+from mimicraft.rules import Item
 
 SPARE_GAS, SOME_GAS = 300, 0.35  # more than half the minerals; the share of the places that stay filled then
 FLOATING, SETTLED = 250, 150  # minerals; seconds before which the build is left to save up
 CROWDED = 25  # workers for each town hall
 SAFE_ARMY = 1.0  # supply for each worker, against a rush
 SUSPECTS_FROM = 200  # seconds
+WORTH_BOOSTING = 10  # seconds left
+SUPPLY_FOR_BOOST = 3  # a boost is wasted on a building that is about to be blocked
 
 
 def gas_share(state: State) -> float:
     return 1 if state.gas < SPARE_GAS + state.minerals / 2 else SOME_GAS
+
+
+def boost_worth(item: Item, left: float, state: State) -> float:
+    """For Chrono Boost: research and costly units first, then workers."""
+    if item.role == "worker":
+        return left * (left > WORTH_BOOSTING and state.supply_left >= SUPPLY_FOR_BOOST)
+    return (item.minerals + 2 * item.gas) * (left > 2 * WORTH_BOOSTING)
 
 
 def advise(state: State, rushed: bool, outmatched: bool) -> None:

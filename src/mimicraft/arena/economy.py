@@ -8,7 +8,7 @@ from mimicraft.arena.buildings import Building, Buildings, Job, Place, join
 from mimicraft.arena.energy import Casters
 from mimicraft.arena.mining import Field
 from mimicraft.clock import parse_time
-from mimicraft.errors import InputError, unknown_name
+from mimicraft.errors import InputError
 from mimicraft.records.game import ECONOMY, Loss, Order, Player, Score, Status
 from mimicraft.records.state import State, Work
 from mimicraft.rules import Item
@@ -52,19 +52,20 @@ class Economy:
         self._settle()
         self._scores = [self._score()]
 
-    def why_not(self, name: str) -> str | None:
+    def why_not(self, name: str, place: Place | None = None) -> str | None:
         """Why an order is not possible now, or None if it is."""
-        return self._check(self.item(name))[0]
+        return self._check(self.item(name), place)[0]
 
-    def order(self, name: str) -> Job:
+    def order(self, name: str, place: Place | None = None, source: str | None = None) -> Job:
+        """By default in the best place, and from what there is most of."""
         item, state = self.item(name), self.state
-        reason, place = self._check(item)
+        reason, place = self._check(item, place)
         if reason:
             raise InputError(f"{item.name}: {reason}")
-        supply, work = float(state.supply), state.order(item.name)
-        job = self._start(item, work, place)
+        supply, work = float(state.supply), state.order(item.name, source)
+        job = self._start(item, work, None if item.larva else place)
         if item.larva:
-            job.maker = max(self.hatcheries(), key=lambda hall: hall.larvae)
+            job.maker = place.building if place else max(self.hatcheries(), key=lambda hall: hall.larvae)
             job.maker.larvae -= 1
         producer = job.maker.item.name if job.maker else item.made_by[0]
         if work and work.source is not None:
@@ -85,7 +86,9 @@ class Economy:
         if job.work and job in self.jobs:
             item = self._tree.items[job.work.item]
             self._end(job, status)
-            kept = (1 - self.rules.refund) * (status == "cancelled" and item.kind == "building")
+            kept = (1 - self.rules.refund) * (
+                status == "cancelled" and item.kind == "building" and job.end < np.inf
+            )
             self.state.minerals -= kept * item.minerals
             self.state.gas -= kept * item.gas
             self._settle()
@@ -156,11 +159,9 @@ class Economy:
         )
 
     def item(self, name: str) -> Item:
-        if (i := self._tree.find(name)) is None:
-            raise unknown_name("item", name, self._tree.names)
-        return self._tree.items[i]
+        return self._tree.item(name)
 
-    def _check(self, item: Item) -> tuple[str | None, Place | None]:
+    def _check(self, item: Item, place: Place | None) -> tuple[str | None, Place | None]:
         state, i = self.state, self._tree.index[item.name]
         if lacking := self._tree.lacking(item, state.standing):
             return f"needs {' and '.join(lacking)}", None
@@ -173,7 +174,7 @@ class Economy:
             return "a player may have no more", None
         if item.role == "gas" and not state.free_geysers():
             return "needs a free geyser", None
-        place = self.buildings.place(item, state.time) if self._tree.queued[i] else None
+        place = place or (self.buildings.place(item, state.time) if self._tree.queued[i] else None)
         if self._tree.queued[i] and not place:
             return f"needs a free {' or '.join(item.made_by)}", None
         if self._tree.supply[i] > max(state.supply_left, 0):

@@ -4,15 +4,13 @@ from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING
 
+from mimicraft.agent.upkeep import boost_worth
 from mimicraft.arena.buildings import Building, Job
 from mimicraft.rules import Item
 from mimicraft.rules.economy import Ability
 
 if TYPE_CHECKING:
     from mimicraft.arena.economy import Economy
-
-WORTH_BOOSTING = 10  # seconds left
-SUPPLY_FOR_BOOST = 3  # a boost is wasted on a building that is about to be blocked
 
 
 @dataclass
@@ -32,6 +30,10 @@ class Casters:
         self._casters: list[Caster] = []
         self._boost = max(item.boost for item in economy.state.tree.items)
 
+    def leave_to_the_player(self) -> None:
+        """From now on nobody casts unasked."""
+        self._abilities, self._casters = {}, []
+
     def add(self, item: Item) -> None:
         if ability := self._abilities.get(item.name):
             self._casters.append(Caster(item, ability, ability.start))
@@ -49,9 +51,13 @@ class Casters:
             if caster.energy < caster.ability.energy:
                 continue
             if caster.ability.minerals:
-                self._mine(caster)
+                caster.energy -= caster.ability.energy
+                self.mine(caster.ability)
             elif caster.ability.larvae:
-                self._inject(caster)
+                now = self._economy.state.time
+                if hall := next((h for h in self._economy.hatcheries() if h.injected_until <= now), None):
+                    caster.energy -= caster.ability.energy
+                    self.inject(caster.ability, hall)
             elif self.auto_boost and (job := self._most_worth_boosting()):
                 self.boost(job)
 
@@ -76,43 +82,43 @@ class Casters:
         if not building or building.boosted_until > now or not (caster := next(able, None)):
             return False
         caster.energy -= caster.ability.energy
-        building.boosted_until = now + caster.ability.seconds
-        job.end = now + self.hurried(building, job.end - now)
+        self.hasten(caster.ability, building)
         return True
 
     def _most_worth_boosting(self) -> Job | None:
-        """Research and costly units first, then workers."""
         state = self._economy.state
 
         def worth(job: Job) -> float:
             if not (job.work and job.building) or job.building.boosted_until > state.time:
                 return 0
-            item, left = state.tree.items[job.work.item], job.end - state.time
-            if item.role == "worker":
-                return left * (left > WORTH_BOOSTING and state.supply_left >= SUPPLY_FOR_BOOST)
-            return (item.minerals + 2 * item.gas) * (left > 2 * WORTH_BOOSTING)
+            return boost_worth(state.tree.items[job.work.item], job.end - state.time, state)
 
         best = max(self._economy.jobs, key=worth, default=None)
         return best if best and worth(best) else None
 
-    def _mine(self, caster: Caster) -> None:
+    def mine(self, ability: Ability) -> None:
         def add(rate: float) -> None:
             self._economy.extra_rate += rate
 
-        ability, trip = caster.ability, self._economy.rules.first_trip
+        trip = self._economy.rules.first_trip
         rate = 60 * ability.minerals / (ability.seconds - trip)
-        caster.energy -= ability.energy
         self._economy.after(trip, partial(add, rate))
         self._economy.after(ability.seconds, partial(add, -rate))
 
-    def _inject(self, caster: Caster) -> None:
-        economy, ability = self._economy, caster.ability
-        hall = next((h for h in economy.hatcheries() if h.injected_until <= economy.state.time), None)
-        if hall:
+    def inject(self, ability: Ability, hall: Building) -> None:
+        economy = self._economy
 
-            def spawn() -> None:
-                hall.larvae = min(hall.larvae + ability.larvae, economy.rules.most_larvae)
+        def spawn() -> None:
+            hall.larvae = min(hall.larvae + ability.larvae, economy.rules.most_larvae)
 
-            caster.energy -= ability.energy
-            hall.injected_until = economy.state.time + ability.seconds
-            economy.after(ability.seconds, spawn)
+        hall.injected_until = max(hall.injected_until, economy.state.time) + ability.seconds
+        economy.after(hall.injected_until - economy.state.time, spawn)
+
+    def hasten(self, ability: Ability, building: Building) -> None:
+        now = self._economy.state.time
+        left = max(building.boosted_until - now, 0)
+        building.boosted_until = now + ability.seconds
+        for job in building.jobs:
+            job.end = now + self.hurried(
+                building, job.end - now + (self._boost - 1) * min(left, job.end - now)
+            )

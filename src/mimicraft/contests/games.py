@@ -52,9 +52,7 @@ def play(
         raise InputError(f"a series has up to {MOST_GAMES:,} games, not {games:,}")
     if (engine := engine.lower()) not in ENGINES:
         raise unknown_name("engine", engine, ENGINES)
-    limit = TIME_LIMIT if until is None else parse_time(until)
-    if not 0 < limit <= LONGEST_GAME:
-        raise InputError(f"a game's time limit must be above 0 and at most {LONGEST_GAME // 60} minutes")
+    limit = time_limit(until)
     given = [opponent] if isinstance(opponent, str) or not isinstance(opponent, Sequence) else opponent
     entrants = [one for one in given if one is not None]
     kind = ENGINES[engine]
@@ -85,6 +83,12 @@ def play(
             "enemy_strategies": _split(played, lambda pairing: pairing.enemy_strategy),
         }
     )
+
+
+def time_limit(until: str | float | None) -> float:
+    if not 0 < (limit := TIME_LIMIT if until is None else parse_time(until)) <= LONGEST_GAME:
+        raise InputError(f"a game's time limit must be above 0 and at most {LONGEST_GAME // 60} minutes")
+    return limit
 
 
 def play_all(

@@ -87,10 +87,7 @@ class Series(ABC):
                 raise InputError(f"{name} and {models[0][0]} were learned on patches that do not match")
         if not set(wanted) <= set(rules.races):
             raise InputError(f"{wanted} is not a match-up of {rules.game}")
-        maps = {plain(name): name for name in cls.maps}
-        if map is not None and plain(map) not in maps:
-            raise unknown_name("map", map, cls.maps)
-        return cls(ours, pool, wanted, rules, seed, map and maps[plain(map)], limit)
+        return cls(ours, pool, wanted, rules, seed, map_named(map, cls.maps), limit)
 
     def pairings(self, games: int, strategy: str | None = None) -> list[Pairing]:
         """Each opponent in turn, for a game from each seat."""
@@ -141,3 +138,10 @@ class Series(ABC):
         side = Side(game, players[pairing.seat], players[1 - pairing.seat])
         result = 0 if winner is None else 1 if winner == pairing.seat else -1
         return Played(pairing, result, seconds, game_id, side if record else None)
+
+
+def map_named(name: str | None, maps: Collection[str]) -> str | None:
+    spelled = {plain(one): one for one in maps}
+    if name is not None and plain(name) not in spelled:
+        raise unknown_name("map", name, maps)
+    return name and spelled[plain(name)]

@@ -67,6 +67,7 @@ class Model:
         seed: int | np.random.Generator | None = None,
         strategy: str | None = None,
         openings: bool = True,
+        prior: dict[str, float] | None = None,
     ) -> OrderManager:
         """What gives the orders in one game. Unless one is named, the strategy is drawn by its frequency.
 
@@ -74,7 +75,7 @@ class Model:
         """
         own, rng = self.production, np.random.default_rng(seed)
         strategy = own.strategies.find(strategy) if strategy else own.strategies.draw(1, rng)[0]
-        policy = own.learner.policy(steering(own.strategies, self.openings, strategy, openings), rng)
+        policy = own.learner.policy(steering(own.strategies, self.openings, strategy, openings, prior), rng)
         return OrderManager(policy, len(self.state().made), rng, strategy, own.matchup)
 
     def save(self, path: str | os.PathLike[str]) -> None:
@@ -114,12 +115,16 @@ def opened(model: Model | str | os.PathLike[str]) -> Model:
 
 
 def steering(
-    own: Strategies, openings: OpeningModel, strategy: str | None = None, infers: bool = True
+    own: Strategies,
+    openings: OpeningModel,
+    strategy: str | None = None,
+    infers: bool = True,
+    prior: dict[str, float] | None = None,
 ) -> Steering:
     def believe(sightings: Sequence[Sighting]) -> Floats:
         sightings = sightings if infers else ()
         time = min(max((sighting.time for sighting in sightings), default=0), OPENING_SECONDS)
-        belief: Floats = openings.chances([clues(sightings, time)], [time])[0]
+        belief: Floats = openings.chances([clues(sightings, time)], [time], prior=prior)[0]
         return belief
 
     return Steering(

@@ -4,6 +4,7 @@ A state is only ever told what has happened, so nothing from later in a game can
 """
 
 import copy
+from bisect import insort
 from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple, Self
 
@@ -93,6 +94,12 @@ class State:
         self.last_ordered[i] = self.time
         self.larvae = max(self.larvae - item.larva, 0)
         self._commit(work, 1)
+        return work
+
+    def retime(self, work: Work, started: float) -> Work:
+        """An order counts from when it is given, but its time runs only once its worker has got there."""
+        self.work.remove(work)
+        insort(self.work, work := work._replace(started=started), key=lambda one: one.started)
         return work
 
     def end(self, work: Work | None, status: Status = "done") -> None:

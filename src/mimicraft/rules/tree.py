@@ -5,6 +5,7 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
+from mimicraft.errors import unknown_name
 from mimicraft.rules.items import Item, Rules
 from mimicraft.spelling import plain
 
@@ -60,6 +61,11 @@ class TechTree:
     def find(self, name: str) -> int | None:
         """An item by any of its forms, in any letter case: SUPPLYDEPOTLOWERED is a SupplyDepot."""
         return self.index[name] if name in self.index else self._spellings.get(plain(name))
+
+    def item(self, name: str) -> Item:
+        if (i := self.find(name)) is None:
+            raise unknown_name("item", name, self.names)
+        return self.items[i]
 
     def _source_provides(self, item: Item) -> float:
         return self.rules.items[item.made_by[0]].provides if item.consumes else 0

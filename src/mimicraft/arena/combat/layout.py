@@ -87,6 +87,7 @@ BATTLE = _record(
     script=("i4", 2),
     used=("i4", 2),  # slots
     tags=("i4", 2),  # given out
+    by_hand=("i4", 2),  # its units take no stance unless they are told
     haunted=("i4", 2),  # one more than the slot of a cloaked attacker
     scan_x=("f8", 2),
     scan_y=("f8", 2),

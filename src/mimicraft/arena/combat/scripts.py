@@ -42,7 +42,7 @@ def command(
         units[i].claimed = units[i].incoming
     for i in crowd:
         unit, seat = units[i], 2 * i // len(units)
-        if kinds[unit.kind].stance:
+        if kinds[unit.kind].stance and not battle.by_hand[seat]:
             choose_stance(unit, units, kinds, duels, grid, 1 - seat)
         kind, script, unit.stirred = kinds[unit.kind], battle.script[seat], False
         if script == OUTSIDE and not kind.unled:

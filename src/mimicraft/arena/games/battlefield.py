@@ -96,6 +96,10 @@ class Battlefield:
         unit["health"] += health[kind] - health[unit["kind"]]
         unit["kind"] = kind
 
+    def scan(self, seat: int, at: complex, until: float) -> None:
+        battle = self.battle
+        battle["scan_x"][seat], battle["scan_y"][seat], battle["scan_until"][seat] = at.real, at.imag, until
+
     def place_of(self, slot: int) -> complex:
         unit = self.units[slot]
         return complex(unit["x"], unit["y"])

@@ -34,8 +34,10 @@ class Piece:
 
 
 class Forces:
+    kind = Economy
+
     def __init__(self, state: State, seat: int, arena: Arena, battlefield: Battlefield) -> None:
-        self.economy, self.seat, self._arena, self._field = Economy(state), seat, arena, battlefield
+        self.economy, self.seat, self._arena, self._field = self.kind(state), seat, arena, battlefield
         self.economy.on_end = self._ended
         self.pieces: dict[int, Piece] = {}  # by slot
         self._fighters, self._placement = combat_rules(state.rules.game).fighters, Placement(arena)
@@ -153,11 +155,12 @@ class Forces:
         size = self._fighters[item.name].size
         return size if any(base.at == spot for base in self._arena.bases) else min(size, 3)
 
-    def _muster(self, item: Item, at: complex) -> None:
+    def _muster(self, item: Item, at: complex) -> Piece:
         piece = Piece(item, *self._field.add(self.seat, item.name, at))
         self.pieces[piece.slot] = piece
         if item.role == "worker":
             self._mine([piece.tag])
+        return piece
 
     def _remove(self, piece: Piece) -> None:
         del self.pieces[piece.slot]

@@ -26,11 +26,20 @@ SCAN_SECONDS = 9
 class Match:
     """Seat 0 starts in the south-west."""
 
-    def __init__(self, rules: Rules, races: Sequence[str], map_name: str, dice: int) -> None:
+    def __init__(
+        self,
+        rules: Rules,
+        races: Sequence[str],
+        map_name: str,
+        dice: int,
+        kinds: Sequence[type[Forces]] = (Forces, Forces),
+    ) -> None:
         self.arena, self.rules, self.time = arena(map_name), rules, 0.0
         self.states = [State(rules, races[seat], races[1 - seat]) for seat in range(2)]
         self.field = Battlefield(self.arena, [state.tree for state in self.states], dice)
-        self.forces = [Forces(state, seat, self.arena, self.field) for seat, state in enumerate(self.states)]
+        self.forces = [
+            kinds[seat](state, seat, self.arena, self.field) for seat, state in enumerate(self.states)
+        ]
         self.over, self._kills = False, [0, 0]
         self._told = [Counter[str](), Counter[str]()]
 
@@ -42,7 +51,7 @@ class Match:
     ) -> int | None:
         """The winner's seat, or None for a draw."""
         due = [0.0, 0.0]
-        while not any(beaten := self._beaten()) and self.time < limit:
+        while not any(beaten := self.beaten()) and self.time < limit:
             for seat, player in enumerate(players):
                 if self.time >= due[seat]:
                     due[seat] = self.ask(seat, player)
@@ -86,11 +95,9 @@ class Match:
                 and self.time > battle["scan_until"][seat]
                 and self.forces[seat].economy.casters.scan()
             ):
-                at = self.field.place_of(haunted - 1)
-                battle["scan_x"][seat], battle["scan_y"][seat] = at.real, at.imag
-                battle["scan_until"][seat] = self.time + SCAN_SECONDS
+                self.field.scan(seat, self.field.place_of(haunted - 1), self.time + SCAN_SECONDS)
 
-    def _beaten(self) -> list[bool]:
+    def beaten(self) -> list[bool]:
         one, other = self.states[0].supply, self.states[1].supply
         return [
             self.forces[0].razed or other > HOPELESS * one,
@@ -106,20 +113,21 @@ class Match:
                 continue  # an add-on that has gone with its building
             if (tag := unit["tags"][1 - owner]) >= 0:
                 self.field.slot_of[1 - owner][tag % TAGS] = slot
-                self._tell(1 - owner, piece, self.field.roles["item"][unit["known_kind"]])
+                if not self.field.battle["by_hand"][1 - owner]:  # which is told as it is shown
+                    self.tell(1 - owner, piece, self.field.roles["item"][unit["known_kind"]])
             if not unit["alive"]:
-                self._kills[1 - owner] += bool(tag >= 0 and piece.spot is None)
+                self._kills[1 - owner] += bool(tag >= 0 and piece.item.kind == "unit")
                 self.forces[owner].lose(slot)
 
-    def _tell(self, seat: int, piece: Piece, seen_as: int) -> None:
+    def tell(self, seat: int, piece: Piece, seen_as: int) -> None:
         """As the reader of replays does: each building, and the first of each type of unit."""
         state, told = self.states[seat], self._told[seat]
-        if piece.spot is None and not told[piece.item.name]:
+        if piece.item.kind == "unit" and not told[piece.item.name]:
             told[piece.item.name] = 1
-            state.see(Sighting(self.time, piece.item.name))
+            state.see(Sighting(state.time, piece.item.name))
         while any(name == state.enemy.names[seen_as] for name, _ in piece.untold):
             name, started = piece.untold.pop(0)
             first = self.rules.start(state.enemy.race).get(name, 0)
             told[name] += started > 0
             number = first + told[name] if started > 0 else 1
-            state.see(Sighting(self.time, name, started if piece.job or not started else None, number))
+            state.see(Sighting(state.time, name, started if piece.job or not started else None, number))

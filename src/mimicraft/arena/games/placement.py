@@ -65,7 +65,7 @@ class Floor:
         np.minimum(self.room[cells], room, out=self.room[cells])
 
     def clear(self, at: complex) -> None:
-        cells, _ = self._around(at, self._standing.pop(at))
+        cells, _ = self._around(at, self._standing.pop(at, 5))  # a client may have built on the same place
         self.room[cells] = self._terrain[cells]
         for other, size in self._standing.items():
             if abs(other - at) < 13:

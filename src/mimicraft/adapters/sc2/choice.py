@@ -1,0 +1,31 @@
+"""Which of a bot's models plays this game."""
+
+import os
+from collections.abc import Sequence
+from typing import Any
+
+from mimicraft.errors import InputError
+from mimicraft.models.model import Model, opened
+
+Source = Model | str | os.PathLike[str]
+
+
+def loaded(bot: Any, sources: Sequence[Source]) -> list[Model]:
+    """Those of the bot's race. With none given, the shipped ones that this game may need."""
+    race, enemy = bot.race.name, bot.enemy_race.name
+    shipped = [f"pro-{race[0]}v{other}" for other in ("TPZ" if enemy == "Random" else enemy[0])]
+    models = [opened(source) for source in sources or shipped]
+    if not (
+        own := [model for model in models if model.rules and model.matchup and model.matchup.race == race]
+    ):
+        raise InputError(
+            f"the bot is {race}, and no model is: they play {', '.join(str(m.matchup) for m in models)}"
+        )
+    return own
+
+
+def choose(models: Sequence[Model], bot: Any) -> tuple[Model, str]:
+    """With the enemy's race. A Random enemy is taken for the first model's until it is seen."""
+    enemy = bot.enemy_race.name
+    model = next((model for model in models if model.production.matchup.enemy == enemy), models[0])
+    return model, model.production.matchup.enemy if enemy == "Random" else enemy
