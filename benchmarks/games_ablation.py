@@ -1,6 +1,5 @@
-"""What each model adds, against a pool of `hard` and `expert`. Name match-ups to play only those."""
+"""What each model adds, against a pool of `hard` and `expert`."""
 
-import sys
 from tempfile import TemporaryDirectory
 
 from rates import parts, show
@@ -10,7 +9,7 @@ import mimicraft
 POOL, TAUGHT, GAMES, SEED = ["hard", "expert"], 372, 300, 2017
 
 
-def ablate(matchup, store):
+def ablate(matchup, micros, store):
     mimicraft.play("expert", POOL, matchup=matchup, games=TAUGHT, record=store, seed=SEED)
     every, won = (mimicraft.learn(store, matchup, winners=winners) for winners in (False, True))
     rows = {
@@ -18,15 +17,14 @@ def ablate(matchup, store):
         "production, from all games": (every, {"openings": False}),
         "production, from won games": (won, {"openings": False}),
         "and openings": (won, {}),
-        "and openings, micro none": (won, {"micro": "none"}),
-        "and openings, micro bayes": (won, {"micro": "bayes"}),
     }
+    rows |= {f"and openings, micro {micro}": (won, {"micro": micro}) for micro in micros}
     for name, (player, options) in rows.items():
         result = mimicraft.play(player, POOL, matchup=matchup, games=GAMES, seed=SEED + 1, **options)
         show(f"{matchup}: {name}", result, parts(result["opponents"] + result["strategies"]))
 
 
 if __name__ == "__main__":
-    for matchup in sys.argv[1:] or ["PvT", "TvP"]:
+    for matchup, micros in (("PvT", ("none", "bayes")), ("TvP", ())):
         with TemporaryDirectory() as store:
-            ablate(matchup, store)
+            ablate(matchup, micros, store)

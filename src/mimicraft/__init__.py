@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from mimicraft.adapters.exports import export as export
     from mimicraft.agent.lookout import Lookout as Lookout
     from mimicraft.agent.observation import Command as Command
     from mimicraft.agent.observation import Observation as Observation
@@ -49,6 +50,7 @@ if TYPE_CHECKING:
 
 # Loaded on first use: the command starts quickly, and a bot needs none of what training does.
 _HOMES = {
+    "adapters.exports": ["export"],
     "agent.lookout": ["Lookout"],
     "agent.observation": ["Command", "Observation", "Orders"],
     "agent.player": ["Agent"],

@@ -45,7 +45,7 @@ class Place(NamedTuple):
 
 class Buildings(list[Building]):
     def __init__(self, rules: Rules) -> None:
-        self._rules = rules
+        self._rules, self.swaps = rules, True
         self._addons = {name for item in rules.items.values() if item.is_addon for name in item.names}
 
     def named(self, name: str) -> list[Building]:
@@ -53,7 +53,8 @@ class Buildings(list[Building]):
 
     def place(self, item: Item, now: float) -> Place | None:
         """The best place to make an item now: one that needs no swap, and leaves most possible."""
-        return min(self._places(item, now), key=_cost, default=None)
+        places = self._places(item, now)
+        return min((one for one in places if self.swaps or _as_it_stands(item, one)), key=_cost, default=None)
 
     def _places(self, item: Item, now: float) -> Iterator[Place]:
         makers = [maker.name for maker in self._rules.makers(item)]
@@ -89,6 +90,11 @@ def join(one: Building, other: Building | None) -> None:
         one.partner = other
         if other:
             other.partner = one
+
+
+def _as_it_stands(item: Item, place: Place) -> bool:
+    building, partner = place
+    return not building.partner if item.is_addon else partner in (None, building.partner)
 
 
 def _may_join(host: Building | None, addon: Building, since: float) -> bool:

@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from mimicraft.cli import fights, games, models, openings, replays
+from mimicraft.cli import bots, fights, games, models, openings, replays
 from mimicraft.errors import InputError
 
 app = typer.Typer(
@@ -29,6 +29,8 @@ for command in (
     games.play,
     fights.battle,
     fights.tune,
+    bots.serve,
+    bots.export,
 ):
     app.command()(command)
 

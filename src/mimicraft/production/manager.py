@@ -34,8 +34,8 @@ class OrderManager:
         """Of the places on gas, the share to fill."""
         return float(self.policy.gas_share)
 
-    def step(self, state: State) -> list[str]:
-        """The orders to give now; call it about once a second.
+    def step(self, state: State, most: int | None = None) -> list[str]:
+        """The orders to give now; call it about once a second. `most` bounds them, and so its time.
 
         They stand until the next call only. Tell the state of each that was given; the others are stale,
         and come again only if the learner still wants them.
@@ -62,5 +62,7 @@ class OrderManager:
             waiting = waiting[passed + 1 :] if self.policy.agreement > 1 else self._turn
             self._agreed[item] = 0
             orders.append(state.tree.names[item])
+            if len(orders) == most:
+                return orders
             planned = planned.copy()
             planned.order(orders[-1])

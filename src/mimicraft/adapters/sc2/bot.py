@@ -14,7 +14,7 @@ from mimicraft.adapters.sc2.eyes import Eyes
 from mimicraft.adapters.sc2.frame import Frame
 from mimicraft.adapters.sc2.ids import ability_id
 from mimicraft.adapters.sc2.officer import Officer
-from mimicraft.adapters.sc2.production import Production
+from mimicraft.adapters.sc2.production import REACTION, Production
 from mimicraft.agent.lookout import Lookout
 from mimicraft.agent.observation import Command
 from mimicraft.agent.player import Agent
@@ -23,8 +23,6 @@ from mimicraft.errors import InputError
 from mimicraft.micro.squad import Micro
 from mimicraft.models.model import opened
 from mimicraft.openings.opponents import Opponents
-
-THREATENED = 12  # cells from a Queen, at which she leaves her town hall
 
 
 class MimicBot(BotAI):  # type: ignore[misc]
@@ -63,7 +61,9 @@ class MimicBot(BotAI):  # type: ignore[misc]
             Officer(own.catalog),
         )
         lookout = None if own.adviser.blind else Lookout(own.model.openings, own.prior)
-        self.agent = Agent(own.adviser, openings=lookout, micro=Skirmish(Micro(seed=self._seed or 0)))
+        self.agent = Agent(
+            own.adviser, openings=lookout, micro=Skirmish(Micro(seed=self._seed or 0)), reaction=REACTION
+        )
         self._due, self._gas_share = 0.0, 1.0
 
     async def on_step(self, iteration: int) -> None:
@@ -79,9 +79,8 @@ class MimicBot(BotAI):  # type: ignore[misc]
             self._move_workers(command, set(seen.workers["tag"].tolist()), frame)
         await own.give(orders.produce)
         own.do_chores(self._gas_share)
-        queens = (queen for tag in own.casting.injectors if (queen := frame.by_tag.get(tag)))
-        at_home = [one.tag for one in queens if not (np.abs(seen.enemies["at"] - one.at) < THREATENED).any()]
-        self._officer.command(orders.commands, seen, frame, at_home)
+        threatened = getattr(self.agent.tactics, "doing", "") in ("defending", "regrouping")
+        self._officer.command(orders.commands, seen, frame, () if threatened else own.casting.injectors)
 
     def _move_workers(self, command: Command, workers: set[int], frame: Frame) -> None:
         away, tags = self.production.mining.away, set(np.ravel(command.units).tolist())

@@ -4,13 +4,14 @@ import argparse
 import asyncio
 from typing import Any
 
-from sc2.main import play_from_websocket
 from sc2.player import Bot
 from sc2.portconfig import Portconfig
 
 
 def join(bot: Any, race: Any) -> Any:
     """By the command line's arguments. Gives python-sc2's result."""
+    from sc2.main import play_from_websocket  # here, since importing it resets the program's logging
+
     parser = argparse.ArgumentParser(description="Join a StarCraft II game, with AI Arena's arguments.")
     parser.add_argument("--GamePort", type=int, required=True)
     parser.add_argument("--LadderServer", default="127.0.0.1")

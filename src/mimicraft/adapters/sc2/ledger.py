@@ -19,7 +19,7 @@ from mimicraft.rules.combat import combat_rules
 
 GONE = 10  # seconds; a worker is out of sight for less in a refinery
 LAG, REALTIME_LAG = 0.15, 0.6  # seconds until the game shows an order
-AT_THE_SITE = 5
+AT_THE_SITE = 8  # cells
 
 
 class Job(NamedTuple):
@@ -136,7 +136,8 @@ class Ledger:
                 sources = [tag for tag in absent if tag in self._own and self._turns(self._own[tag], item)]
                 sources.sort(key=lambda tag: abs(absent[tag] - site.at))
                 used = sources[: self._tree.items[item].consumes]
-                gone.update(tag for tag in used if abs(absent[tag] - site.at) < AT_THE_SITE)
+                merges = self._tree.items[item].kind == "unit"
+                gone.update(tag for tag in used if merges or abs(absent[tag] - site.at) < AT_THE_SITE)
         for tag in gone:
             del self._last[tag]
             self._own.pop(tag, None)

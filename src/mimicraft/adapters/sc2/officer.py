@@ -1,6 +1,7 @@
 """The agent's commands in a live game. Each holds until the next, and units take their stances."""
 
 from collections.abc import Collection, Iterable
+from itertools import cycle
 from typing import NamedTuple
 
 import numpy as np
@@ -35,21 +36,20 @@ class Officer:
     ) -> None:
         """Those that are `busy` are left alone."""
         for command in commands:
-            tags, to, targets = (
-                (column.tolist() for column in np.broadcast_arrays(*command.checked()))
-                if np.size(command.units)
-                else ([], [], [])
-            )
-            self._posts |= {
-                tag: Post(command.action, at, target)
-                for tag, at, target in zip(tags, to, targets, strict=True)
-            }
+            tags, to, targets = (column.tolist() for column in command.checked())
+            for tag, at, target in zip(tags, cycle(to), cycle(targets)):
+                self._posts[tag] = Post(command.action, at, target)
+                # All get it anew, so that they go as one group.
+                together = len(to) == 1 < len(tags) and command.action in ("move", "attack_move")
+                if together and self._sent.get(tag, (None, 0))[1] <= frame.time - REMINDS:
+                    self._sent.pop(tag, None)
         self._posts = {
             t: post for t, post in self._posts.items() if t in frame.by_tag and post.action != "mine"
         }
         self._sent = {tag: sent for tag, sent in self._sent.items() if tag in self._posts}
         rooted = self._take_stances(seen, frame)
-        for tag, post in self._posts.items():
+        # python-sc2 makes one command of like ones in a row, and the game spreads such a group out.
+        for tag, post in sorted(self._posts.items(), key=lambda entry: (entry[1].action, entry[1].to.real)):
             thing = frame.by_tag[tag]
             if not (tag in busy or tag in rooted or self._knows(thing, post, frame.time)):
                 errand = (
@@ -124,5 +124,6 @@ class Officer:
             return gap < CLOAKS_FROM * (1 + taken) and (taken or thing.raw.energy > stance.cost + 5)
         if gap < WARNING and not (post and post.action == "move"):
             self._fought[thing.tag] = time + stance.change * (not taken)
+        settles = post is not None and not (thing.doing or thing.raw.is_flying)
         posted = not post or abs(post.to - thing.at) < STRAYED
-        return time < self._fought.get(thing.tag, -np.inf) + STAYS_ROOTED or (taken and posted)
+        return time < self._fought.get(thing.tag, -np.inf) + STAYS_ROOTED or (posted and (taken or settles))

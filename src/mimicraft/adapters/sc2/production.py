@@ -19,7 +19,8 @@ from mimicraft.openings.opponents import Opponents
 from mimicraft.production.learner import Intention
 from mimicraft.records.state import State
 
-REACTION, CHORES, FIRST_WORKER = 0.5, 1.0, 10  # seconds
+REACTION, CHORES, FIRST_WORKER = 0.25, 1.0, 10  # seconds
+ORDERS_A_STEP = 2  # each costs the model 2 ms
 
 
 class Production:
@@ -105,7 +106,8 @@ class Production:
         """Carry out orders, the model's or your own, as far as they can be. Says which were."""
         frame = self.observe()
         given = await self._hands.give([self.state.tree.item(name).name for name in names], frame)
-        self._hands.builders.prepare(self.intention, self.state, frame)
+        if not given:  # else the intention may be the order just given
+            self._hands.builders.prepare(self.intention, self.state, frame)
         return given
 
     def do_chores(self, gas_share: float) -> None:
@@ -133,6 +135,7 @@ class Adviser:
         prior: dict[str, float] | None,
     ) -> None:
         self.manager, self._blank = model.manager(rng, strategy, prior=prior), model.state()
+        self._most = ORDERS_A_STEP if self.manager.policy.agreement == 1 else None
         self.blind = self._blank.enemy.race != state.enemy.race
         self._unoffered = np.isin(state.tree.names, list(catalog.ability), invert=True)
 
@@ -150,4 +153,4 @@ class Adviser:
                 blank.suspected,
                 [],
             )
-        return self.manager.step(state)
+        return self.manager.step(state, self._most)

@@ -13,7 +13,7 @@ from mimicraft.adapters.server.guest import Body, Guest, Task
 from mimicraft.adapters.server.making import FROM_THE_EDGE, Aim, Making
 from mimicraft.adapters.server.plots import Plots, size_of
 from mimicraft.adapters.server.refusal import SUCCESS, Refused, require
-from mimicraft.adapters.server.scenery import Scenery
+from mimicraft.adapters.server.scenery import Scenery, meant
 from mimicraft.adapters.server.spells import Spells
 from mimicraft.arena.games.forces import Piece
 from mimicraft.arena.games.maps import SIZE
@@ -132,7 +132,7 @@ class Actions:
     def _aim(self, command: Any) -> Aim:
         at, tag = None, command.target_unit_tag
         if command.HasField("target_world_space_pos"):
-            at = complex(command.target_world_space_pos.x, command.target_world_space_pos.y)
+            at = meant(command.target_world_space_pos)
             require(np.isfinite(at), "CouldntReachTarget")
             at = complex(*np.clip((at.real, at.imag), 1, SIZE - 1.01))
         elif enemy := self._enemies.get(tag):

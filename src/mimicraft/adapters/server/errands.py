@@ -5,7 +5,10 @@ from collections import Counter
 import numpy as np
 
 from mimicraft.adapters.sc2.ids import ability_id
+from mimicraft.adapters.sc2.walks import cell
+from mimicraft.adapters.server.detours import Detours
 from mimicraft.adapters.server.guest import Body, Guest, Task
+from mimicraft.adapters.server.plots import Plots
 from mimicraft.adapters.server.refusal import Refused
 from mimicraft.adapters.server.scenery import Deposit, Mines, Scenery
 from mimicraft.arena.buildings import Job, Place
@@ -17,18 +20,18 @@ from mimicraft.rules import Item
 AT_WORK, BY_A_HALL = 9, 10  # cells from its base
 FLIES = 1.31  # cells a second, for a building
 LIFTS = 3.0  # seconds to take off and to land
-EXACT = 0.05  # the slack of a unit that is sent alone
+THERE = 0.4  # cells
 
 
 class Errands:
-    def __init__(self, guest: Guest, scenery: Scenery, enemies: dict[int, Piece]) -> None:
+    def __init__(self, guest: Guest, scenery: Scenery, plots: Plots, enemies: dict[int, Piece]) -> None:
         self._guest, self._scenery, self._enemies, self._mines = guest, scenery, enemies, Mines()
         self.failed: list[
             tuple[int, int, int]
         ] = []  # tags, abilities and results, since the last observation
         self.crews = Counter[int]()  # workers by the tag of their town hall or gas building
         self.wells: dict[complex, Body] = {}
-        self._time = 0.0
+        self._time, self._detours = 0.0, Detours(guest, plots)
         (hall,) = (body for body in guest.bodies.values() if body.building)
         patches = self.patches(hall.at)
         workers = [body for body in guest.bodies.values() if body.piece and body.piece.item.role == "worker"]
@@ -73,8 +76,8 @@ class Errands:
         pieces = [body.piece for body in bodies if body.piece]
         field, tags = self._guest.field, np.array([piece.tag for piece in pieces])
         field.send(self._guest.seat, task, tags, np.array([to]), np.array([target]))
-        if task == layout.GO and len(pieces) == 1:
-            field.units["slack"][pieces[0].slot] = EXACT
+        if task == layout.GO and len(pieces) == 1 and field.floor.room[0][cell(to)]:
+            field.units["slack"][pieces[0].slot] = 0  # or it would stop well short, beside a building
 
     def _begin(self, bodies: list[Body]) -> None:
         for body in bodies:
@@ -95,6 +98,7 @@ class Errands:
         places = (units["x"] + 1j * units["y"]).tolist()
         # One that has just been sent has not been given its first step yet.
         rests = ((units["order"] == layout.HOLD) & (units["target"] < 0) & ~units["stirred"]).tolist()
+        walks = ((units["order"] == layout.MOVE) & ~units["flies"] & (units["nearest"] < 0)).tolist()
         houses = [body for body in guest.of_slot.values() if body.building]
         self.wells = {body.at: body for body in houses if body.piece and body.piece.item.role == "gas"}
         halls = [
@@ -111,7 +115,9 @@ class Errands:
             task = body.tasks[0]
             if not task.begun:
                 self._begin([body])
-            elif self._over(body, task, rests[slot - first], seconds) and task in body.tasks:
+            elif (task.way or walks[slot - first]) and task.at and (to := self._detours.steer(body, task)):
+                self._send([body], layout.GO, to) if task.way else self._begin([body])
+            elif self._over(body, task, rests[slot - first] and not task.way, seconds) and task in body.tasks:
                 body.tasks.remove(task)
                 self._begin([body]) if body.tasks else self._stand(body)
             elif task.job and not task.then and abs(body.at - (task.at or 0)) < task.reach + 1:
@@ -139,7 +145,7 @@ class Errands:
             if not self._flown(body, task, seconds):
                 return False
         elif not (task.then or task.job):
-            return rests
+            return rests or abs(body.at - task.at) < THERE
         elif abs(body.at - task.at) > task.reach and not (rests and abs(body.at - task.at) < task.reach + 3):
             return False
         if then := task.then:
@@ -150,6 +156,7 @@ class Errands:
                 self.failed.append((body.tag, task.ability, refusal.result))
                 if task.job:
                     guest.economy.cancel(task.job)
+            task.way = []
             if body.tag in guest.bodies and task.action != "fly":
                 self._send([body], layout.GO, body.at)
         stays = body.name in guest.economy.rules.stay
@@ -208,7 +215,7 @@ class Errands:
         if building.warps:
             body.queue.clear()
         while body.queue and self.has_room(body, item := body.queue[0]):
-            place = Place(building, building.partner if "TechLab" in item.needs else None)
+            place = Place(building)
             if economy.why_not(item.name, place) or self._guest.crowded:
                 return
             economy.order(body.queue.pop(0).name, place)

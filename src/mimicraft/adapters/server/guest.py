@@ -35,6 +35,8 @@ class Task:
     job: Job | None = None  # of the building that it is to put up, or to finish
     deposit: Deposit | None = None
     begun: bool = False
+    mark: tuple[float, complex] = 0, 0j  # when and where its headway was last checked
+    way: list[complex] = field(default_factory=list)  # round buildings
 
 
 @dataclass(eq=False)

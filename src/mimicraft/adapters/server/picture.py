@@ -10,7 +10,7 @@ from mimicraft.adapters.sc2.walks import cell
 from mimicraft.adapters.server.errands import Errands
 from mimicraft.adapters.server.guest import Body, Guest, Task
 from mimicraft.adapters.server.plots import Plots, discs
-from mimicraft.adapters.server.scenery import Deposit, Scenery, image
+from mimicraft.adapters.server.scenery import MARGIN, Deposit, Scenery, image, shown
 from mimicraft.arena.buildings import Job
 from mimicraft.arena.combat.sight import SCAN_RADIUS, SITE_SIGHT
 from mimicraft.arena.games.battlefield import SLOTS
@@ -75,9 +75,9 @@ class Picture:
             for n, up in upgrades
             if up.race == state.tree.race and state.standing[state.tree.index[up.name]]
         )
-        raw.player.camera.x, raw.player.camera.y = _pair(self._match.arena.maps[guest.seat].bases[0]).values()
+        raw.player.camera.x, raw.player.camera.y = shown(self._match.arena.maps[guest.seat].bases[0]).values()
         for pylon in self._plots.pylons():
-            raw.player.power_sources.add(pos=_pair(pylon.at), radius=POWER, tag=pylon.tag)
+            raw.player.power_sources.add(pos=shown(pylon.at), radius=POWER, tag=pylon.tag)
         raw.event.dead_units.extend(guest.dead)
         for tag, ability, result in self._errands.failed:
             answer.action_errors.add(unit_tag=tag, ability_id=ability, result=result)
@@ -162,7 +162,7 @@ class Picture:
         unit = raw.units.add()
         unit.CopyFrom(self._blank(name, row[0] if row else -1, own))
         unit.tag, place = tag, unit.pos
-        place.x, place.y, place.z = at.real, at.imag, self._scenery.z(at)
+        place.x, place.y, place.z = at.real + MARGIN, at.imag + MARGIN, self._scenery.z(at)
         if row:
             unit.health, unit.shield, unit.energy = row[3:6]
             unit.health_max = self._guest.field.combat.roster.fighters[row[0]].health
@@ -224,11 +224,11 @@ class Picture:
         if task.target:
             order.target_unit_tag = task.target
         elif task.at:
-            order.target_world_space_pos.x, order.target_world_space_pos.y = task.at.real, task.at.imag
+            order.target_world_space_pos.x, order.target_world_space_pos.y = shown(task.at).values()
         if task.at and task.job and task.job.end == np.inf:
             kind = type_id(self._catalog.made[task.ability].name)
             raw.units.add(
-                display_type="Placeholder", alliance="Self", owner=GUEST, unit_type=kind, pos=_pair(task.at)
+                display_type="Placeholder", alliance="Self", owner=GUEST, unit_type=kind, pos=shown(task.at)
             )
 
     def _building(self, unit: Any, body: Body, piece: Piece) -> None:
@@ -260,7 +260,7 @@ class Picture:
             [BOOSTED] * (building.boosted_until > now) + [INJECTED] * (building.injected_until > now)
         )
         if (rally := body.rally) and rally.at:
-            point = _pair(rally.deposit.at if rally.deposit else rally.at)
+            point = shown(rally.deposit.at if rally.deposit else rally.at)
             unit.rally_targets.add(point=point, tag=rally.target or None)
 
     def _theirs(self, raw: Any, rows: dict[int, tuple[Any, ...]]) -> None:
@@ -346,7 +346,3 @@ def _snapshot(unit: Any) -> Any:
         **kept,
         **PLAIN,
     )
-
-
-def _pair(at: complex) -> dict[str, float]:
-    return {"x": at.real, "y": at.imag}

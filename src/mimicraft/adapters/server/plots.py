@@ -43,11 +43,11 @@ class Plots:
             (turned(p.spot or 0, self._enemy.seat), p) for p in theirs
         ]
 
-    def pathing(self, known: set[Piece]) -> Array:
+    def pathing(self, known: set[Piece] | None, deposits: bool = True) -> Array:
         blocking = tuple(
             (at, size_of(piece.item)) for at, piece in self._standing(known) if piece.spot is not None
         )
-        free: Array = self._scenery.walkable & ~self._scenery.footprints & ~_squares(blocking)
+        free: Array = self._scenery.walkable & ~(self._scenery.footprints & deposits) & ~_squares(blocking)
         return free
 
     def creep(self, known: set[Piece] | None = None) -> Array:

@@ -18,6 +18,8 @@ from mimicraft.rules.economy import EconomyRules
 
 LOW, CLIFF, SLOPE = 207, 16, 4  # in the API's heights
 NEUTRAL_TAGS = 3 << 32
+MARGIN = 16  # real maps have one, and bots look at the cells round a unit without a check
+SHOWN_SIZE = SIZE + 2 * MARGIN
 
 
 @dataclass(eq=False)
@@ -99,7 +101,16 @@ class Mines:
         return minerals, gas
 
 
+def shown(at: complex) -> dict[str, float]:
+    return {"x": at.real + MARGIN, "y": at.imag + MARGIN}
+
+
+def meant(point: Any) -> complex:
+    return complex(point.x - MARGIN, point.y - MARGIN)
+
+
 def image(grid: Array) -> dict[str, Any]:
-    bits = grid.dtype == bool
-    data = (np.packbits(grid) if bits else grid).tobytes()
-    return {"bits_per_pixel": 1 if bits else 8, "size": {"x": SIZE, "y": SIZE}, "data": data}
+    bits, whole = grid.dtype == bool, np.zeros((SHOWN_SIZE, SHOWN_SIZE), grid.dtype)
+    whole[MARGIN:-MARGIN, MARGIN:-MARGIN] = grid
+    data = (np.packbits(whole) if bits else whole).tobytes()
+    return {"bits_per_pixel": 1 if bits else 8, "size": {"x": SHOWN_SIZE, "y": SHOWN_SIZE}, "data": data}

@@ -15,7 +15,7 @@ from mimicraft.adapters.server.guest import Guest
 from mimicraft.adapters.server.picture import ENEMY, GUEST, Picture
 from mimicraft.adapters.server.plots import Plots, Survey
 from mimicraft.adapters.server.refusal import SUCCESS, Refused, require
-from mimicraft.adapters.server.scenery import Scenery, image
+from mimicraft.adapters.server.scenery import MARGIN, SHOWN_SIZE, Scenery, image, meant, shown
 from mimicraft.agent.player import Player
 from mimicraft.arena.combat.layout import STEP
 from mimicraft.arena.games.forces import Piece
@@ -87,7 +87,7 @@ class Session:
         self._match, self._guest, enemies = match, guest, dict[int, Piece]()
         self._scenery = scenery = Scenery(match.arena, match.rules.economy)
         self._plots = plots = Plots(guest, match.forces[1 - guest.seat], scenery)
-        self._errands = Errands(guest, scenery, enemies)
+        self._errands = Errands(guest, scenery, plots, enemies)
         self._actions = Actions(guest, scenery, plots, self._errands, enemies)
         self._picture = Picture(match, guest, scenery, plots, self._errands, enemies)
 
@@ -112,12 +112,15 @@ class Session:
             },
         ]
         ground = {
-            "map_size": {"x": SIZE, "y": SIZE},
+            "map_size": {"x": SHOWN_SIZE, "y": SHOWN_SIZE},
             "pathing_grid": image(self._plots.pathing(self._picture.known)),
             "terrain_height": image(self._scenery.height),
             "placement_grid": image(self._scenery.placeable),
-            "playable_area": {"p0": {"x": 1, "y": 1}, "p1": {"x": SIZE - 1, "y": SIZE - 1}},
-            "start_locations": [{"x": start.real, "y": start.imag}],
+            "playable_area": {
+                "p0": {"x": MARGIN, "y": MARGIN},
+                "p1": {"x": MARGIN + SIZE, "y": MARGIN + SIZE},
+            },
+            "start_locations": [shown(start)],
         }
         about = {"map_name": arena.name, "local_map_path": f"{arena.name}.SC2Map", "mod_names": ["mimicraft"]}
         reply.MergeFrom(
@@ -168,8 +171,8 @@ class Session:
     def _on_query(self, request: Any, reply: Any) -> None:
         guest, costs = self._guest, not request.ignore_resource_requirements
         for one in request.pathing:
-            walker, end = guest.bodies.get(one.unit_tag), complex(one.end_pos.x, one.end_pos.y)
-            start = walker.at if walker else complex(one.start_pos.x, one.start_pos.y)
+            walker, end = guest.bodies.get(one.unit_tag), meant(one.end_pos)
+            start = walker.at if walker else meant(one.start_pos)
             far = self._scenery.walks.distance(start, end) if np.isfinite(start + end) else np.inf
             reply.pathing.add(distance=max(far, abs(end - start)) if far < np.inf else 0)
         for one in request.abilities:
@@ -181,9 +184,7 @@ class Session:
             )
         survey = self._plots.survey()
         for one in request.placements:
-            reply.placements.add(
-                result=self._placement(one.ability_id, complex(one.target_pos.x, one.target_pos.y), survey)
-            )
+            reply.placements.add(result=self._placement(one.ability_id, meant(one.target_pos), survey))
 
     def _placement(self, ability: int, at: complex, survey: Survey) -> int:
         catalog = self._actions.catalog
