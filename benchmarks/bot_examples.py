@@ -1,4 +1,4 @@
-"""python-sc2's own example bots, unmodified, against `easy`. Give the path of a clone of BurnySc2/python-sc2."""
+"""python-sc2's own example bots, unmodified, against `easy`. Give the path of its repository."""
 
 import random
 import runpy

@@ -1,6 +1,6 @@
 """Every shipped model's builds through ares-sc2's own parser. Give the path of a clone of AresSC2/ares-sc2.
 
-The parser runs as it is. What it imports of ares's compiled parts, and the bot that it is given, are stand-ins.
+The parser runs as it is. ares's compiled parts, and the bot that it is given, are stand-ins.
 """
 
 import sys

@@ -25,6 +25,6 @@ def ablate(matchup, micros, store):
 
 
 if __name__ == "__main__":
-    for matchup, micros in (("PvT", ("none", "bayes")), ("TvP", ())):
+    for matchup, micros in (("PvT", ("none", "bayes")), ("TvP", ("none",))):
         with TemporaryDirectory() as store:
             ablate(matchup, micros, store)

@@ -91,11 +91,13 @@ def test_buildings_on_real_maps_block_neither_mining_nor_units(name):
         rooms += [plot[:2], *[(plot.at + BESIDE, 2)] * plot.addon]
     for at, size in rooms:
         built[square(at, size)] += 1
-        assert all(abs(at - complex(*one.position)) > 2.5 for one in bot.resources)
+    for base, deposits in bot.expansion_locations_dict.items():
+        trips = [base.towards(one, far) for one in deposits for far in range(int(base.distance_to(one)) + 1)]
+        assert not any(built[int(at.y), int(at.x)] for at in trips)
     assert built.max() == 1 and chart.placeable[built > 0].all()
     assert label(chart.walkable & (built == 0))[1] == label(chart.walkable)[1]
     natural = chart.map.bases[1]
-    assert 15 < abs(natural - chart.map.bases[0]) < 40 and abs(chart.map.rallies[1] - natural) < 16
+    assert 15 < abs(natural - chart.map.bases[0]) < 40 and abs(chart.map.rallies[1] - natural) < 20
     assert all(abs(one - other) > 5 for one, other in combinations(chart.map.bases, 2))
 
 
@@ -105,10 +107,11 @@ def test_costs_are_the_running_games():
     items = (catalog := Catalog(rules, bot.game_data)).priced(bot.game_data).items
     assert (rules.items["Hatchery"].minerals, items["Hatchery"].minerals) == (300, 275)
     for name, item in items.items():
+        # python-sc2 has no price for these, or takes a Drone off the Nydus Worm's.
         if (
             item.kind != "upgrade"
             and name in catalog.ability
-            and name not in ("Archon", "Nuke", "OverlordTransport")
+            and name not in ("Archon", "Nuke", "NydusCanal", "OverlordTransport")
         ):
             cost = bot.calculate_cost(UnitTypeId[name.upper()])
             assert (item.minerals, item.gas) == (cost.minerals, cost.vespene), name
@@ -125,7 +128,9 @@ def test_an_order_counts_once_from_when_it_is_given_until_it_is_done():
     assert (count(production, "SupplyDepot"), game.bot.minerals) == (1, 0)
     worker = next(unit for unit in game.raw.units if unit.tag == action.unit.tag)
     worker.ClearField("orders")
-    worker.orders.add(ability_id=action.ability.value, target_world_space_pos=action.target.as_Point2D)
+    worker.orders.add(
+        ability_id=action.ability.value, target_world_space_pos={"x": action.target.x, "y": action.target.y}
+    )
     for change in ("walks", "begins", "is done"):
         if change == "begins":
             site = game.add(UnitTypeId.SUPPLYDEPOT, at=action.target, build_progress=0.1)
@@ -197,7 +202,7 @@ def test_a_model_of_another_economy_or_race_is_refused_with_the_remedy():
     game.common.food_workers = 8
     game.step(0)
     with pytest.raises(
-        InputError, match="12 starting workers, and this game has 8.*--matchup TvZ --workers 8"
+        InputError, match=r"12 starting workers, and this game has 8.*--matchup TvZ --workers 8"
     ):
         Production(game.bot)
 

@@ -44,7 +44,7 @@ def tables(monkeypatch):
     return tables
 
 
-@pytest.mark.parametrize("matchup", ["TvZ", "PvT", "ZvP"])
+@pytest.mark.parametrize("matchup", ["TvP", "PvZ", "ZvT"])
 def test_our_bot_plays_to_the_end_with_the_model_input_that_the_arena_has(matchup, tables, tmp_path):
     class Compared(MimicBot):
         steps = 0
@@ -225,7 +225,7 @@ def test_a_worker_finds_its_way_round_a_clients_buildings():
     [
         ({"port": 70_000}, "port"),
         ({"race": "Elf"}, "Protoss"),
-        ({"patch": "9"}, "5.0.16"),
+        ({"patch": "9"}, "unknown patch"),
         ({"bot": BotAI()}, "Bot\\(Race"),
         ({"opponent": "pro-PvT", "race": "Zerg"}, "plays PvT"),
     ],

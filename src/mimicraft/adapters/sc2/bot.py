@@ -12,7 +12,7 @@ from sc2.data import Race
 from mimicraft.adapters.sc2.choice import Source
 from mimicraft.adapters.sc2.eyes import Eyes
 from mimicraft.adapters.sc2.frame import Frame
-from mimicraft.adapters.sc2.ids import ability_id
+from mimicraft.adapters.sc2.ids import LOOPS, ability_id
 from mimicraft.adapters.sc2.officer import Officer
 from mimicraft.adapters.sc2.production import REACTION, Production
 from mimicraft.agent.lookout import Lookout
@@ -37,6 +37,8 @@ class MimicBot(BotAI):  # type: ignore[misc]
         game_step: int = 6,
         seed: int | None = None,
     ) -> None:
+        if not 1 <= game_step <= LOOPS:
+            raise InputError(f"game_step must be from 1 to {int(LOOPS)} loops, not {game_step}")
         self._models = [opened(source) for source in (model, *more)]
         self.model_race = Race[self._models[0].production.matchup.race]
         self._strategy, self._data, self._game_step, self._seed = strategy, data, game_step, seed
@@ -60,10 +62,9 @@ class MimicBot(BotAI):  # type: ignore[misc]
             Eyes(own.state, own.catalog),
             Officer(own.catalog),
         )
+        micro = Micro(step=max(self._game_step / LOOPS - 0.02, 0.25), seed=self._seed or 0)
         lookout = None if own.adviser.blind else Lookout(own.model.openings, own.prior)
-        self.agent = Agent(
-            own.adviser, openings=lookout, micro=Skirmish(Micro(seed=self._seed or 0)), reaction=REACTION
-        )
+        self.agent = Agent(own.adviser, openings=lookout, micro=Skirmish(micro), reaction=REACTION)
         self._due, self._gas_share = 0.0, 1.0
 
     async def on_step(self, iteration: int) -> None:

@@ -22,6 +22,8 @@ class Chart:
         self.walkable = walkable = info.pathing_grid.data_numpy.astype(bool)
         for start in (main, *starts):
             walkable[square(start, 5)] = True
+        for deposit in bot.resources:  # the first grid may lack those in the fog
+            walkable[square(complex(*deposit.position), 3 if deposit.is_vespene_geyser else 1)] = False
         self.level = np.round(info.terrain_height.data_numpy / LEVEL)
         walks, enemy = Walks(walkable), starts[0]
         self.from_home = walks.field(main)
@@ -38,6 +40,7 @@ class Chart:
         edge = next((n for n, at in enumerate(down) if self.level[cell(at)] != self.level[cell(main)]), 20)
         natural, front = (out[: far + 1][-1] for far in (BEFORE_THE_NATURAL, OUT_IN_FRONT))
         rallies = [down[: max(edge - BEHIND_THE_RAMP, 1)][-1], natural, natural, front]
+        self.road = [*down[max(edge - BEHIND_THE_RAMP, 0) : edge + OUT_IN_FRONT], *out[:OUT_IN_FRONT]]
         ground = Ground.of(walkable, self.level, None)
         self.map = Map(ground, bases, [*starts, *in_order(enemy, main)], rallies)
 

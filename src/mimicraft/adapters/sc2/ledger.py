@@ -71,7 +71,7 @@ class Ledger:
     def _read(self, frame: Frame) -> tuple[defaultdict[int, list[Job]], Counter[int]]:
         """What is in progress, and what has been finished since the last time."""
         jobs, born, items = defaultdict[int, list[Job]](list), Counter[int](), self._tree.items
-        self._spoken_for.clear()
+        expected, self._spoken_for = self._spoken_for, set()
         sites: list[Thing] = []
         for thing in frame.own:
             raw, tag, item = thing.raw, thing.tag, self._items.get(thing.type)
@@ -101,7 +101,7 @@ class Ledger:
             ]
         born.update(self._upgrades[new] for new in frame.upgrades - self._researched if new in self._upgrades)
         self._researched = frame.upgrades
-        self._forget(frame, sites)
+        self._forget(frame, sites, expected)
         return jobs, born
 
     def _turns(self, source: int, item: int) -> bool:
@@ -127,18 +127,23 @@ class Ledger:
             if item.consumes and not self._tree.queued[made]:
                 self._spoken_for.add(thing.tag)
 
-    def _forget(self, frame: Frame, sites: list[Thing]) -> None:
+    def _forget(self, frame: Frame, sites: list[Thing], expected: set[int]) -> None:
         """Those that have died, or have turned into one of the new `sites`."""
         absent = {tag: at for tag, (time, at) in self._last.items() if time < frame.time}
         gone = {tag for tag in absent if tag in frame.dead or self._last[tag][0] < frame.time - GONE}
+        used = set[int]()
         for site in sites:
             if (item := self._items.get(site.type)) is not None:
                 sources = [tag for tag in absent if tag in self._own and self._turns(self._own[tag], item)]
-                sources.sort(key=lambda tag: abs(absent[tag] - site.at))
-                used = sources[: self._tree.items[item].consumes]
-                merges = self._tree.items[item].kind == "unit"
-                gone.update(tag for tag in used if merges or abs(absent[tag] - site.at) < AT_THE_SITE)
-        for tag in gone:
+                made = self._tree.items[item]
+                reach = np.inf if made.kind == "unit" else AT_THE_SITE
+                sources = [tag for tag in sources if tag not in used and abs(absent[tag] - site.at) < reach]
+                # A worker in a refinery is absent too, so those that were on their way come first.
+                sources.sort(
+                    key=lambda tag: (tag not in expected, -self._last[tag][0], abs(absent[tag] - site.at))
+                )
+                used.update(sources[: made.consumes])
+        for tag in gone | used:
             del self._last[tag]
             self._own.pop(tag, None)
 

@@ -40,6 +40,8 @@ class Sites:
                     self._ground[square(base + share * (at - base), 4)] = False
         for rally in chart.map.rallies:
             self._ground[square(rally, 7)] = False
+        for at in chart.road:
+            self._ground[square(at, 3)] = False
 
     def plot(self, item: Item, at: complex) -> Plot:
         return Plot(at, self._sizes.get(item.name, 3), item.name in self._catalog.rules.with_reactor)
@@ -71,12 +73,12 @@ class Sites:
         if "Zerg" in (item.race, frame.bot.enemy_race.name):
             creep = frame.source.creep.data_numpy.astype(bool)
             free &= creep if needs_creep(item) else ~creep | (item.race == "Zerg")
-        clear = self._chart.walkable & ~built
-        spots = [self._near(base, item, frame, free, clear) for base in self._bases(item, frame)[:1]]
-        for base in self._bases(item, frame)[1:]:
-            if not (spots[-1] and spots[-1][0] < ELSEWHERE):
-                spots.append(self._near(base, item, frame, free, clear))
-        return min(filter(None, spots), key=lambda spot: spot[0] >= ELSEWHERE, default=(0, None))[1]
+        poor = None  # off a base's level
+        for base in dict.fromkeys([*self._bases(item, frame), *self._chart.map.bases[:3]]):
+            if (spot := self._near(base, item, frame, free, ~built)) and spot[0]:
+                return spot[1]
+            poor = poor or spot
+        return poor[1] if poor else None
 
     def _taken(self, frame: Frame) -> Iterator[Plot]:
         catalog = self._catalog
@@ -106,17 +108,19 @@ class Sites:
         bases.sort(
             key=lambda base: min(sum(abs(at - base) < 15 for at in same), 1 + 9 * (item.role == "defence"))
         )
-        return bases or list(self._chart.map.bases[:1])
+        return bases
 
     def _near(
         self, base: complex, item: Item, frame: Frame, free: Array, clear: Array
-    ) -> tuple[float, complex] | None:
-        """The best site by one base, and how bad it is."""
+    ) -> tuple[bool, complex] | None:
+        """The best site by one base, and whether it is on its level."""
         chart, plot = self._chart, self.plot(item, base)
         rows, columns = window = square(base, 2 * AROUND + 1)
         wide, lane = plot.size + 2 * plot.addon, LANE if plot.size > 2 else 1
         fits = _all(free[window][lane:-lane, lane:-lane], plot.size, wide)
-        row, column = (fits & _all(clear[window], plot.size + 2 * lane, wide + 2 * lane)).nonzero()
+        fits &= _all(clear[window], plot.size + 2 * lane, wide + 2 * lane)
+        edge = slice(lane - 1, 1 - lane or None)  # a cell will do along a cliff
+        row, column = (fits & _all(chart.walkable[window][edge, edge], plot.size + 2, wide + 2)).nonzero()
         row, column = row + rows.start + lane, column + columns.start + lane
         at = column + 1j * row + plot.size / 2 * (1 + 1j)
         ok = chart.from_home[row, column] < chart.from_home[cell(base)] + DETOUR
@@ -134,7 +138,7 @@ class Sites:
         elif item.role == "supply":  # out of the way
             bad += 0.6 * np.abs(at - base) - np.abs(at - front) - 0.5 * np.abs(at - rally)
         best = np.where(ok, bad, np.inf).argmin()
-        return float(bad[best]) + ELSEWHERE / 2 * (bad[best] > ELSEWHERE / 2), complex(at[best])
+        return bool(bad[best] < ELSEWHERE / 2), complex(at[best])
 
 
 def _all(cells: Array, high: int, wide: int) -> Array:

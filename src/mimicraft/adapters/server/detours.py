@@ -1,4 +1,4 @@
-"""The arena's paths know nothing of buildings, which will do among its own lots but not in a client's base."""
+"""The arena's paths know nothing of buildings, which will not do in a client's crowded base."""
 
 from mimicraft.adapters.sc2.walks import Walks, cell
 from mimicraft.adapters.server.guest import Body, Guest, Task
