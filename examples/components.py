@@ -1,6 +1,6 @@
 """The three components in a bot of your own. Start `mimicraft serve`, and then:
 
-python examples/components.py --GamePort 5000
+python examples/components.py --GamePort 5000 --OpponentId hard
 """
 
 from sc2.bot_ai import BotAI
@@ -25,8 +25,9 @@ class MyBot(BotAI):
         )
 
     async def on_end(self, result):
-        print("The enemy's likeliest opening:", next(iter(self.tracker.belief)))
-        self.tracker.remember()
+        if self.time:  # python-sc2 also comes here when on_start has failed
+            print("The enemy's likeliest opening:", next(iter(self.tracker.belief)))
+            self.tracker.remember()
 
 
 if __name__ == "__main__":

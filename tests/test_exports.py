@@ -139,6 +139,11 @@ def test_bad_exports_are_named_and_overwrite_nothing(tmp_path):
         with pytest.raises(InputError, match="not an export of ours"):
             export("pro-TvZ", to, tmp_path / file)
         assert (tmp_path / file).read_text(encoding="utf-8") == "mine"
+    for _ in range(2):
+        (file,) = map(Path, export("pro-ZvZ", "ares", tmp_path)["files"])
+    file.write_bytes(file.read_bytes().replace(b"12 worker", b"12 gas"))
+    with pytest.raises(InputError, match="as we wrote it"):
+        export("pro-ZvZ", "ares", tmp_path)
     for models, to, cause in (
         ("pro-TvP", "galaxy", "--matchup TvP --learner counts"),
         (["pro-TvP", "pro-ZvP"], "ladder", "one race"),

@@ -142,6 +142,17 @@ def test_an_order_counts_once_from_when_it_is_given_until_it_is_done():
         assert count(production, "SupplyDepot", "standing") == (change == "is done")
 
 
+def test_an_add_on_goes_where_there_is_room_for_it():
+    game = Game()
+    game.add(UnitTypeId.BARRACKS, at=(36.5, 30.5))
+    game.add(UnitTypeId.SUPPLYDEPOT, at=(39, 30))
+    free = game.add(UnitTypeId.BARRACKS, at=(36.5, 45.5))
+    game.common.vespene = 25
+    game.step()
+    assert asyncio.run(Production(game.bot).give(UnitTypeId.BARRACKSTECHLAB)) == ["BarracksTechLab"]
+    assert game.bot.actions[0].unit.tag == free.tag
+
+
 def test_an_order_that_the_game_does_not_take_is_dropped():
     game = Game()
     production = Production(game.bot)
@@ -212,6 +223,10 @@ def test_a_random_enemy_gets_its_model_once_it_is_seen_and_any_race_can_be_playe
     game.info.player_info[1].race_requested = 4
     game.bot = begun(game.data, game.info, game.observation)
     all_three, one = Production(game.bot), Production(game.bot, "pro-TvP")
+    unknown = game.add(59_999, 4)
+    game.step()
+    all_three.observe()
+    game.raw.units.remove(unknown)
     game.add(UnitTypeId.ZERGLING, 4, health=35)
     game.step()
     assert all_three.advise() == one.advise() == ["SCV"]

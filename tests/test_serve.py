@@ -8,8 +8,10 @@ import pytest
 from live import served
 from s2clientprotocol import error_pb2, raw_pb2, sc2api_pb2
 from sc2.bot_ai import BotAI
+from sc2.data import Race
 from sc2.ids.ability_id import AbilityId
 from sc2.ids.unit_typeid import UnitTypeId
+from sc2.player import Bot
 from sc2_real import begun, messages
 
 import mimicraft
@@ -44,6 +46,11 @@ def tables(monkeypatch):
     return tables
 
 
+def told(state):
+    """What the opening model takes."""
+    return sorted((round(time, 2), item, n, round(start or 0, 1)) for time, item, start, n in state.sightings)
+
+
 @pytest.mark.parametrize("matchup", ["TvP", "PvZ", "ZvT"])
 def test_our_bot_plays_to_the_end_with_the_model_input_that_the_arena_has(matchup, tables, tmp_path):
     class Compared(MimicBot):
@@ -57,9 +64,7 @@ def test_our_bot_plays_to_the_end_with_the_model_input_that_the_arena_has(matchu
             assert np.allclose(*(np.nan_to_num(snapshot(state, [])) for state in (live, arena)), atol=1), (
                 self.time
             )
-            assert sorted(seen[1::2] for seen in live.sightings) == sorted(
-                seen[1::2] for seen in arena.sightings
-            )
+            assert told(live) == told(arena)
             self.steps += 1
             await super().on_step(iteration)
 
@@ -105,6 +110,8 @@ def test_everything_that_a_model_can_order_is_carried_out(matchup, tables):
                     or (tree.names[item] in needed and soon[item] < enough)
                 ):
                     await self.production.give([tree.names[item]])
+            if tree.race == "Zerg" and soon[tree.index["Queen"]] == 1:
+                await self.production.give("Queen")  # one to spare, for creep
             self.production.do_chores(1)
             self.tumours = len(self.structures(UnitTypeId.CREEPTUMORBURROWED))
 
@@ -114,6 +121,7 @@ def test_everything_that_a_model_can_order_is_carried_out(matchup, tables):
 
     result = served(bot := Shopper(), matchup, opponent=lambda *_: Idle())
     assert (bot.wanted, result["unsupported"]) == (set(), [])
+    assert bot.tumours or matchup != "ZvP"
 
 
 @pytest.mark.parametrize("map", ["Crossroads", "Citadel", "Twin Lakes"])
@@ -189,7 +197,8 @@ def test_commands_are_refused_as_the_game_would_and_the_unsupported_is_named():
         client.result(AbilityId.COMMANDCENTERTRAIN_SCV, bot.mineral_field.first) == "YouCantControlThatUnit"
     )
     assert client.result(AbilityId.EFFECT_REPAIR, worker, target_unit_tag=hall.tag) == "NotSupported"
-    assert client.session.unsupported == ["EFFECT_REPAIR"]
+    assert client.result(AbilityId.LIFT_COMMANDCENTER, hall) == "NotSupported"
+    assert client.session.unsupported == ["EFFECT_REPAIR", "LIFT_COMMANDCENTER"]
     client.ask(step={"count": 200})
     on_the_hall, in_the_open = hall.position.as_Point2D, hall.position.offset((20, 20)).as_Point2D
     assert (
@@ -207,6 +216,25 @@ def test_commands_are_refused_as_the_game_would_and_the_unsupported_is_named():
     assert client.ask(save_replay={}).error == ["mimicraft serve does not support save_replay"]
     assert "debug command create_unit" in client.ask(debug={"debug": [{"create_unit": {}}]}).error[0]
     assert "has been joined" in client.ask(join_game={"race": "Zerg"}).error[0]
+
+
+def test_nothing_can_be_built_so_near_the_edge_that_the_arena_cannot_hold_it():
+    client = Client()
+    places = [{"ability_id": 319, "target_pos": {"x": at, "y": at}} for at in (-5, 17, 18, 19, 159, 1e9)]
+    answers = client.ask(query={"placements": places}).query.placements
+    assert [one.result == error_pb2.Success for one in answers] == [False, False, False, True, False, False]
+
+
+def test_a_bot_keeps_its_own_history_when_a_random_enemy_shows_its_race():
+    bot = MimicBot("pro-TvP", "pro-TvZ", "pro-TvT", strategy="Banshee", data=None, game_step=11, seed=0)
+    result = mimicraft.serve(bot=Bot(Race.Terran, bot), race=Race.Random, seed=2, until="1:50")
+    assert str(bot.production.model.matchup) == result["matchup"] != "TvP"
+    assert len(bot.production.state.orders) == len(result["orders"]) > 8
+
+
+def test_an_error_in_on_start_is_raised_and_not_taken_for_a_loss():
+    with pytest.raises(mimicraft.InputError, match="12 starting workers, and this game has 8"):
+        served(MimicBot("pro-TvP", data=None), "TvP", patch="5.0.16")
 
 
 def test_a_worker_finds_its_way_round_a_clients_buildings():

@@ -22,7 +22,9 @@ HINTS = {
 def serve(
     port: Annotated[int, Option(metavar="N", help="On 127.0.0.1; with 0, any that is free.")] = 5000,
     opponent: Annotated[str, Option(metavar="NAME", help="easy, hard, expert, or a model.")] = "hard",
-    race: Annotated[str | None, Option(metavar="NAME", help="The opponent's.  [default: drawn]")] = None,
+    race: Annotated[
+        str | None, Option(metavar="NAME", help="The opponent's, or Random.  [default: drawn]")
+    ] = None,
     map: Annotated[str | None, Option(metavar="NAME", help="Crossroads, Citadel or 'Twin Lakes'.")] = None,
     until: Annotated[
         str | None, Option(metavar="M:SS", help="When the game is drawn.  [default: 25:00]")

@@ -45,9 +45,12 @@ class Host:
         self._opponent, self._limit, self._seed = Contender.of(opponent), time_limit(until), seed
         self._rng, self._watch, self._footage = np.random.default_rng(seed), watch, Footage()
         self._map = map_named(map, NAMES) or NAMES[self._rng.integers(len(NAMES))]
+        race = getattr(race, "name", race)  # python-sc2's own
+        self._random = str(race).lower() in ("r", "random")
+        race = None if self._random else race
         races = {spelling.lower(): one for one in RACES for spelling in (one, one[0])}
         if race and race.lower() not in races:
-            raise unknown_name("race", race, RACES)
+            raise unknown_name("race", race, (*RACES, "Random"))
         self._race = races[race.lower()] if race else RACES[self._rng.integers(len(RACES))]
         self._rules = shipped_rules("sc2", patch or InArena.usual_rules[1])
         if model := self._opponent.model:
@@ -84,7 +87,9 @@ class Host:
         )
         assert isinstance(guest, Guest)
         self._footage.follow(match, seat, None)
-        return Table(match, guest, opponent, self._limit, self._footage.add if self._watch else None)
+        return Table(
+            match, guest, opponent, self._limit, self._footage.add if self._watch else None, self._random
+        )
 
     def finish(self) -> dict[str, Any]:
         """A client that goes before the end has lost."""
@@ -141,10 +146,33 @@ def serve(
             if bot is None:
                 ready(address)
                 return await gone
-            from sc2.main import play_from_websocket
-
-            await play_from_websocket(address, bot, False, None)
+            await _play(bot, address)
             await gone
 
-    asyncio.run(run())
+    try:
+        asyncio.run(run())
+    except KeyboardInterrupt:
+        if host.session.table:
+            host.finish()  # the page of the game so far
+        raise
     return host.finish()
+
+
+async def _play(bot: Any, address: str) -> None:
+    """python-sc2 takes an error in `on_start` for a resignation, which a test would not notice."""
+    from sc2.main import play_from_websocket
+
+    async def start() -> None:
+        try:
+            await own()
+        except Exception as error:
+            errors.append(error)
+            raise
+
+    own, errors, bot.ai.on_start = bot.ai.on_start, list[Exception](), start
+    try:
+        await play_from_websocket(address, bot, False, None)
+    finally:
+        del bot.ai.on_start
+        if errors:
+            raise errors[0]

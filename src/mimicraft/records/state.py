@@ -146,6 +146,11 @@ class State:
             self.sightings.append(sighting)
             self.known[[self.enemy.index[name] for name in self.rules.implied(sighting.item)]] = 1
 
+    def meet(self, race: str) -> None:
+        """A Random enemy has shown its race."""
+        self.enemy, self.sightings = tech_tree(self.rules, race), []
+        self.known, self.suspected = np.zeros((2, len(self.enemy.items)))
+
     def suspect(self, names: Iterable[str]) -> None:
         """From now on, production answers these as it would if they had been seen."""
         self.suspected[[i for name in names if (i := self.enemy.find(name)) is not None]] = 1

@@ -1,6 +1,7 @@
 """An export may replace an earlier export, and nothing else."""
 
 import re
+import zlib
 from pathlib import Path
 from typing import Any
 
@@ -8,18 +9,24 @@ from mimicraft.errors import InputError
 from mimicraft.text_file import replace_text
 
 MARK = "Written by mimicraft export"
+SEAL = re.compile(rf"{MARK} \(\w+\)".encode())
 
 
 def write_texts(texts: dict[Path, str]) -> list[Path]:
+    """Each carries a digest of itself, since people edit these files."""
     for path in texts:
-        if path.exists():
-            with path.open("rb") as file:
-                opening = file.read(256)
-            if opening and MARK.encode() not in opening:
-                raise InputError(f"{path}: exists and is not an export of ours; name another place")
+        if path.exists() and (old := path.read_bytes()) and old != _sealed(SEAL.sub(MARK.encode(), old, 1)):
+            raise InputError(
+                f"{path}: exists and is not an export of ours as we wrote it; name another place"
+            )
     for path, text in texts.items():
-        replace_text(path, text)
+        replace_text(path, _sealed(text.encode()).decode())
     return list(texts)
+
+
+def _sealed(text: bytes) -> bytes:
+    mark = f"{MARK} ({zlib.crc32(text):08x})".encode()
+    return text.replace(MARK.encode(), mark, 1) if MARK.encode() in text else b""
 
 
 def rendered(template: str, **content: Any) -> str:

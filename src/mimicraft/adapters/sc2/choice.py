@@ -8,6 +8,7 @@ from mimicraft.errors import InputError
 from mimicraft.models.model import Model, opened
 
 Source = Model | str | os.PathLike[str]
+FIRST_WORKER = 10  # seconds
 
 
 def loaded(bot: Any, sources: Sequence[Source]) -> list[Model]:
@@ -29,3 +30,13 @@ def choose(models: Sequence[Model], bot: Any) -> tuple[Model, str]:
     enemy = bot.enemy_race.name
     model = next((model for model in models if model.production.matchup.enemy == enemy), models[0])
     return model, model.production.matchup.enemy if enemy == "Random" else enemy
+
+
+def check_start(model: Model, bot: Any) -> None:
+    """Every timing that a model knows depends on the starting workers."""
+    workers, learned = bot.supply_workers, model.production.rules.workers
+    if bot.time < FIRST_WORKER and not bot.supply_army and workers != learned:
+        raise InputError(
+            f"the model is for {learned} starting workers, and this game has {workers}. Learn one from this "
+            f"patch: mimicraft learn REPLAYS --matchup {model.matchup} --workers {workers} -o my.model"
+        )

@@ -108,7 +108,7 @@ def _tolerate_new_ids(data: Any) -> None:
     UnitTypeId._missing_ = classmethod(lambda ids, _: ids.NOTAUNIT)
     UpgradeId._missing_ = classmethod(lambda ids, _: ids.NULL)
     data.abilities = _Lenient(data.abilities, AbilityData(data, data_pb2.AbilityData()))
-    data.units = _Lenient(data.units, UnitTypeData(data, data_pb2.UnitTypeData()))
+    data.units = _Lenient(data.units, UnitTypeData(data, data_pb2.UnitTypeData(race="Random")))
 
 
 class _Lenient(dict[int, Any]):

@@ -96,8 +96,10 @@ class Hands:
             addon, jobs = self._addon(maker, frame), len(maker.raw.orders) + self._queued[maker.tag]
             if needs_power(self._catalog.items[maker.type]) and not maker.raw.is_powered:
                 return False
-            if item.is_addon or "TechLab" in item.needs:
-                return not jobs and (not maker.raw.add_on_tag if item.is_addon else addon == "techlab")
+            if item.is_addon:
+                return not (jobs or maker.raw.add_on_tag) and self._sites.has_room_beside(maker, frame)
+            if "TechLab" in item.needs:
+                return not jobs and addon == "techlab"
             return bool(jobs < 1 + (addon == "reactor" and item.kind == "unit"))
 
         def worth(maker: Thing) -> tuple[bool, int, int]:
@@ -169,7 +171,9 @@ class Hands:
         name = item.needs[0] if at_a_lab else item.made_by[0]
         hosts = frame.named(name)
         others = [one for other in sorted(rules.with_reactor - {name}) for one in frame.named(other)]
-        bare = [host for host in hosts if not host.raw.add_on_tag]
+        bare = [
+            host for host in hosts if not host.raw.add_on_tag and self._sites.has_room_beside(host, frame)
+        ]
         if item.is_addon:
             if not bare:
                 self.swaps.swap(hosts, [other for other in others if not other.raw.add_on_tag], frame)

@@ -1,25 +1,26 @@
 """The component that produces."""
 
 from collections.abc import Sequence
+from enum import Enum
 from typing import Any
 
 import numpy as np
+from loguru import logger
 
 from mimicraft.adapters.sc2.casting import Casting
-from mimicraft.adapters.sc2.choice import Source, choose, loaded
+from mimicraft.adapters.sc2.choice import Source, check_start, choose, loaded
 from mimicraft.adapters.sc2.frame import Frame, frame_of
 from mimicraft.adapters.sc2.hands import Hands
 from mimicraft.adapters.sc2.ids import Catalog
 from mimicraft.adapters.sc2.ledger import Ledger
 from mimicraft.adapters.sc2.mining import Mining
 from mimicraft.adapters.sc2.spotter import Spotter
-from mimicraft.errors import InputError
 from mimicraft.models.model import Model
 from mimicraft.openings.opponents import Opponents
 from mimicraft.production.learner import Intention
 from mimicraft.records.state import State
 
-REACTION, CHORES, FIRST_WORKER = 0.25, 1.0, 10  # seconds
+REACTION, CHORES = 0.25, 1.0  # seconds
 ORDERS_A_STEP = 2  # each costs the model 2 ms
 
 
@@ -40,34 +41,34 @@ class Production:
         seed: int | None = None,
     ) -> None:
         self._bot, self._frame, self._mines, self._casts = bot, frame_of(bot), mine, cast
-        self._models, self._strategy, self._history = loaded(bot, models), strategy, history
-        self._rng, self._due, self._chores_due, self.mining = np.random.default_rng(seed), 0.0, 0.0, Mining()
-        self._take_up(self._frame)
-        workers, rules = bot.supply_workers, self.state.rules
-        if bot.time < FIRST_WORKER and not bot.supply_army and workers != rules.workers:
-            raise InputError(
-                f"the model is for {rules.workers} starting workers, and this game has {workers}. "
-                "Learn one from this patch's replays: "
-                f"mimicraft learn REPLAYS --matchup {self.model.matchup} --workers {workers} -o my.model"
-            )
+        self._models, self._history, self._items = loaded(bot, models), history or Opponents(), list[str]()
+        self._rng, self._due, self._chores_due = np.random.default_rng(seed), 0.0, 0.0
+        self.state: State
+        self._take_up(self._frame, strategy)
+        check_start(self.model, bot)
+        if self.adviser.blind:
+            logger.warning(f"No model is for this match-up, so {self.model.matchup} plays blind")
 
-    def _take_up(self, frame: Frame) -> None:
+    def _take_up(self, frame: Frame, strategy: str | None) -> None:
         """At the start, and again when a Random enemy has shown its race."""
         bot, self._enemy = frame.bot, frame.bot.enemy_race
         self.model, enemy = choose(self._models, bot)
-        self.catalog = Catalog(Catalog(self.model.production.rules).priced(bot.game_data), bot.game_data)
-        self._ledger = Ledger(frame, self.catalog, bot.race.name, enemy)
-        self.state = state = self._ledger.state
-        self.spotter, self.casting = Spotter(state, self.catalog), Casting(self.catalog, state)
+        rules = self.model.production.rules
+        if self._items == list(rules.items):
+            self.state.meet(enemy)
+        else:
+            self._items, self.catalog = (
+                list(rules.items),
+                Catalog(Catalog(rules).priced(bot.game_data), bot.game_data),
+            )
+            self._ledger = Ledger(frame, self.catalog, bot.race.name, enemy)
+            self.state, self.mining = self._ledger.state, Mining()
+            self._hands = Hands(frame, self.catalog, self._ledger, self.mining)
+            self.casting = Casting(self.catalog, self.state)
+        self.spotter = Spotter(self.state, self.catalog)
         self.spotter.update(frame)
-        self._hands = Hands(frame, self.catalog, self._ledger, self.mining)
-        known = self._history and bot.opponent_id
-        self.prior = (
-            self._history.prior(bot.opponent_id, self.model.openings.prior)
-            if self._history and known
-            else None
-        )
-        self.adviser = Adviser(self.model, self.catalog, state, self._rng, self._strategy, self.prior)
+        self.prior = self._history.prior(bot.opponent_id or "", self.model.openings.prior)
+        self.adviser = Adviser(self.model, self.catalog, self.state, self._rng, strategy, self.prior)
 
     @property
     def strategy(self) -> str:
@@ -82,11 +83,11 @@ class Production:
         """Bring `state` up to date."""
         if (frame := frame_of(self._bot)) is not self._frame:
             self._frame = frame
+            self._ledger.update(frame)
             if self._bot.enemy_race != self._enemy:
-                self._take_up(frame)
-            else:
-                self._ledger.update(frame)
-                self.spotter.update(frame)
+                same = choose(self._models, self._bot)[0] is self.model
+                self._take_up(frame, self.strategy if same else None)
+            self.spotter.update(frame)
         return frame
 
     def advise(self) -> list[str]:
@@ -102,10 +103,12 @@ class Production:
         self.do_chores(self.adviser.gas_share)
         return given
 
-    async def give(self, names: Sequence[str]) -> list[str]:
-        """Carry out orders, the model's or your own, as far as they can be. Says which were."""
+    async def give(self, names: Sequence[Any]) -> list[str]:
+        """Carry out orders, by name or by python-sc2's id, as far as they can be. Says which were."""
         frame = self.observe()
-        given = await self._hands.give([self.state.tree.item(name).name for name in names], frame)
+        names = [names] if isinstance(names, str | Enum) else names
+        items = [self.state.tree.item(name.name if isinstance(name, Enum) else name) for name in names]
+        given = await self._hands.give([item.name for item in items], frame)
         if not given:  # else the intention may be the order just given
             self._hands.builders.prepare(self.intention, self.state, frame)
         return given

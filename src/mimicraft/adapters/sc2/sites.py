@@ -1,11 +1,13 @@
 """Where a live bot's buildings go. Each keeps a lane all round it, so that none shuts a unit in."""
 
 from collections.abc import Iterator
+from math import ceil
 from typing import NamedTuple
 
 import numpy as np
 
 from mimicraft.adapters.sc2.chart import Chart
+from mimicraft.adapters.sc2.eyes import ROOTED
 from mimicraft.adapters.sc2.frame import Frame, Thing
 from mimicraft.adapters.sc2.ids import BESIDE, POWER, Catalog, needs_creep, needs_power, type_id
 from mimicraft.adapters.sc2.walks import cell
@@ -18,6 +20,9 @@ AROUND, DETOUR, BY_A_HALL = 26, 45, 12  # cells from a base: straight, on foot, 
 LANE = 2  # round a large building; a small one has one cell
 TRIED = 20  # seconds for which a site is not used again, in case the game has refused it
 PYLONS_APART, ELSEWHERE = 9, 100
+IN_THE_WAY = ROOTED - {type_id("LiberatorAG")} | {
+    type_id(f"CreepTumor{form}") for form in ("", "Queen", "Burrowed")
+}
 
 
 class Plot(NamedTuple):
@@ -38,6 +43,8 @@ class Sites:
             for at in deposits[np.abs(deposits - base) < BY_A_HALL].tolist():
                 for share in (0.5, 0.75, 1):  # the workers' way
                     self._ground[square(base + share * (at - base), 4)] = False
+        for plate in frame.bot.destructables:  # which the grids do not show
+            self._ground[square(complex(*plate.position), 2 * ceil(plate.radius))] = False
         for rally in chart.map.rallies:
             self._ground[square(rally, 7)] = False
         for at in chart.road:
@@ -80,10 +87,18 @@ class Sites:
             poor = poor or spot
         return poor[1] if poor else None
 
+    def has_room_beside(self, host: Thing, frame: Frame) -> bool:
+        at = host.at + BESIDE
+        gaps = ((plot.at - at, plot.size / 2 + 1) for plot in self._taken(frame))
+        clear = all(max(abs(gap.real), abs(gap.imag)) >= least for gap, least in gaps)
+        return clear and bool(self._chart.placeable[square(at, 2)].all())
+
     def _taken(self, frame: Frame) -> Iterator[Plot]:
         catalog = self._catalog
         for thing in frame.by_tag.values():
-            if item := catalog.items.get(thing.type):
+            if thing.type in IN_THE_WAY:
+                yield Plot(thing.at, 2)
+            elif item := catalog.items.get(thing.type):
                 if item.kind == "building" and not thing.raw.is_flying:
                     yield self.plot(item, thing.at)
                 elif item.role == "worker":
@@ -91,9 +106,8 @@ class Sites:
                         if (made := catalog.made.get(order.ability_id)) and (at := frame.aim_of(order)):
                             yield self.plot(made, at)
             elif thing.type in (type_id("TechLab"), type_id("Reactor")):
-                yield self.plot(
-                    catalog.rules.items["Barracks"], thing.at - BESIDE
-                )  # for whichever lands there
+                # A loose add-on keeps room for a building to land beside it.
+                yield self.plot(catalog.rules.items["Barracks"], thing.at - BESIDE)
         yield from (plot for plot, when in self._tried.items() if when > frame.time - TRIED)
 
     def _bases(self, item: Item, frame: Frame) -> list[complex]:
@@ -127,7 +141,8 @@ class Sites:
         pylons = np.array([thing.at for thing in frame.by_type[type_id("Pylon")]])
         if needs_power(item):
             sources = np.array([thing.at for thing in frame.named("Pylon")])
-            ok &= (np.abs(at[:, None] - sources) < POWER).any(axis=1)
+            not_below = [chart.level[cell(source)] for source in sources] >= chart.level[row, column, None]
+            ok &= ((np.abs(at[:, None] - sources) < POWER) & not_below).any(axis=1)
         if not ok.any():
             return None
         rally = min(chart.map.rallies, key=lambda rally: abs(rally - base))

@@ -3,7 +3,7 @@
 import os
 from typing import Any
 
-from mimicraft.adapters.sc2.choice import Source, choose, loaded
+from mimicraft.adapters.sc2.choice import Source, check_start, choose, loaded
 from mimicraft.adapters.sc2.frame import frame_of
 from mimicraft.adapters.sc2.ids import Catalog
 from mimicraft.adapters.sc2.spotter import Spotter
@@ -28,6 +28,7 @@ class OpeningTracker:
     def _take_up(self) -> None:
         bot, self._enemy = self._bot, self._bot.enemy_race
         model, enemy = choose(self._models, bot)
+        check_start(model, bot)
         self._expected, self._model = model.production.matchup.enemy, model.openings
         catalog = Catalog(Catalog(model.production.rules).priced(bot.game_data))
         self._state = State(catalog.rules, bot.race.name, enemy)

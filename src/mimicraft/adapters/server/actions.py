@@ -33,7 +33,7 @@ class Actions:
         self._guest, self._scenery, self._errands, self._enemies = guest, scenery, errands, enemies
         self.catalog = catalog = Catalog(guest.state.rules)
         self.making, self._spells = Making(guest, catalog, plots, errands), Spells(guest, plots, errands)
-        self.unsupported = set[int]()  # abilities that were asked for, and that nobody here has
+        self.unsupported = set[int]()  # abilities that were asked for, and that those units do not have here
         self._offers: dict[int, dict[int, Deed]] = {}
         for item in guest.state.tree.items:
             self._offer_making(item.name)
@@ -41,7 +41,6 @@ class Actions:
                 self._offer_building(item.name) if item.kind == "building" else self._offer_unit(item.name)
         for name, ability, do, check in self._spells.offers():
             self._offer(name, ability, Deed(do, check))
-        self._known = {GENERIC.get(ability, ability) for own in self._offers.values() for ability in own}
 
     def _offer(self, name: str, ability: str, deed: Deed) -> None:
         self._offers.setdefault(type_id(name), {})[ability_id(ability)] = deed
@@ -100,29 +99,25 @@ class Actions:
 
     def obey(self, command: Any) -> int:
         """The API's result for an `ActionRawUnitCommand`."""
-        asked = (
-            GENERIC.get(command.ability_id, command.ability_id)
-            if command.ability_id not in self.catalog.made
-            else command.ability_id
-        )
+        asked, makes = command.ability_id, command.ability_id in self.catalog.made
+        asked = asked if makes else GENERIC.get(asked, asked)
         groups: dict[int, tuple[Deed, list[Body]]] = {}
-        refusal = Refused("YouCantControlThatUnit")
-        for body in filter(None, map(self._guest.bodies.get, dict.fromkeys(command.unit_tags))):
-            refusal = Refused("NotSupported")
+        bodies = [body for tag in dict.fromkeys(command.unit_tags) if (body := self._guest.bodies.get(tag))]
+        refusal = None
+        for body in bodies:
             for ability, deed in self._deeds(body).items():
-                if asked in (ability, GENERIC.get(ability)):
-                    if not (reason := _refusal(deed, body, True)):
-                        groups.setdefault(ability, (deed, []))[1].append(body)
-                        break
-                    refusal = reason
+                if asked in (ability, GENERIC.get(ability)) and not (refusal := _refusal(deed, body, True)):
+                    groups.setdefault(ability, (deed, []))[1].append(body)
+                    break
         try:
             if not groups:
-                if GENERIC.get(asked, asked) not in self._known | {ability_id("CANCEL")}:
+                # The game too refuses to make things in the wrong place, and all but a cancel to a site.
+                if not (refusal or makes) and any(not (one.piece and one.piece.job) for one in bodies):
                     self.unsupported.add(command.ability_id)
-                raise refusal
+                raise refusal or Refused("NotSupported" if bodies else "YouCantControlThatUnit")
             aim = self._aim(command)
-            for deed, bodies in groups.values():
-                deed.do(bodies, aim)
+            for deed, able in groups.values():
+                deed.do(able, aim)
                 if not deed.together:
                     break
         except Refused as refused:

@@ -17,6 +17,7 @@ from mimicraft.micro.view import Array
 from mimicraft.rules.economy import EconomyRules
 
 LOW, CLIFF, SLOPE = 207, 16, 4  # in the API's heights
+RIM = 2  # cells along the edge where nothing is built
 NEUTRAL_TAGS = 3 << 32
 MARGIN = 16  # real maps have one, and bots look at the cells round a unit without a check
 SHOWN_SIZE = SIZE + 2 * MARGIN
@@ -42,7 +43,7 @@ class Scenery:
         self.walkable, high = ground.occupation[0] == 0, ground.height[0] > 0
         upper, lower = (binary_dilation(self.walkable & side, np.ones((3, 3))) for side in (high, ~high))
         ramps = self.walkable & upper & lower
-        self.placeable = self.walkable & ~ramps
+        self.placeable = np.pad((self.walkable & ~ramps)[RIM:-RIM, RIM:-RIM], RIM)
         self.height = (LOW + CLIFF * high + SLOPE * ramps * np.where(high, -1, 1)).astype(np.uint8)
         # python-sc2 knows a main's ramp by its having two highest cells.
         rows, columns = (ramps & high).nonzero()

@@ -34,7 +34,8 @@ class Table(NamedTuple):
     guest: Guest
     opponent: Player
     limit: float
-    watch: Callable[[Match], None] | None = None
+    watch: Callable[[Match], None] | None
+    random: bool  # the client is not told the opponent's race
 
 
 class Session:
@@ -107,7 +108,7 @@ class Session:
             {
                 "player_id": ENEMY,
                 "type": "Computer",
-                "race_requested": state.enemy.race,
+                "race_requested": "Random" if self.table and self.table.random else state.enemy.race,
                 "difficulty": "Harder",
             },
         ]
@@ -143,7 +144,7 @@ class Session:
 
     def _run(self, loop: int) -> None:
         assert self.table
-        match, guest, opponent, limit, watch = self.table
+        match, guest, opponent, limit, watch, _ = self.table
         while self.result is None and match.time + STEP <= loop / LOOPS:
             if match.time >= self._due:
                 self._due = match.ask(1 - guest.seat, opponent)

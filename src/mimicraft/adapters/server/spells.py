@@ -132,6 +132,7 @@ class Spells:
         def land() -> None:
             self._plots.survey().check(building.item, at)
             self._guest.set_down(body)
+            del body.tasks[1:]
             if (addon := self._guest.beside(at)) and not addon.partner:
                 join(building, addon)
 
