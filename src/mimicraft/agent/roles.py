@@ -38,6 +38,7 @@ class Roles:
         self.rooted = np.array([bool(f.stance and f.stance.change) for f in fighters])
         soldiers = self.marches & on_foot & ~self.idle
         self.melee, self.ranged = soldiers & (self.reach < MELEE), soldiers & (self.reach >= MELEE)
+        self.swarms = bool(self.melee @ np.array([item.count > 1 for item in tree.items]))  # as Zerglings do
         cheapest = tree.items[
             np.where(self.ranged, tree.minerals + tree.gas + 1e3 * self.flies, np.inf).argmin()
         ]

@@ -8,7 +8,7 @@ SPARE_GAS, SOME_GAS = 300, 0.35  # more than half the minerals; the share of the
 FLOATING, SETTLED = 250, 150  # minerals; seconds before which the build is left to save up
 CROWDED = 25  # workers for each town hall
 SAFE_ARMY = 1.0  # supply for each worker, against a rush
-SUSPECTS_FROM = 200  # seconds
+SUSPECTS_FROM, SWARMS_UNTIL = 200, 170  # seconds
 WORTH_BOOSTING = 10  # seconds left
 SUPPLY_FOR_BOOST = 3  # a boost is wasted on a building that is about to be blocked
 
@@ -35,7 +35,9 @@ def advise(state: State, rushed: bool, outmatched: bool) -> None:
     state.pressing = tree.roles["townhall"] & ~tree.queued & (crowded and not (rushed or outmatched))
     state.barred = own.idle
     # Melee units get in each other's way, so it follows an enemy that moves on to ranged ones.
-    if (state.known + state.suspected * (state.time > SUSPECTS_FROM)) @ roles(state.enemy).first_ranged:
+    theirs = roles(state.enemy).first_ranged
+    outranged = own.swarms and not theirs.any() and state.time > SWARMS_UNTIL  # the enemy starts with them
+    if outranged or (state.known + state.suspected * (state.time > SUSPECTS_FROM)) @ theirs:
         state.pressing |= own.first_ranged & (made == 0)
         if (own.ranged & state.unlocked()).any():
             state.barred = own.idle | own.melee
