@@ -1,4 +1,4 @@
-"""Our share of a python-sc2 step from 185 supply on, for a bot that builds up to 200 and then attacks."""
+"""Our share of a python-sc2 step from 185 supply on, for a bot that attacks a full army at 200."""
 
 import time
 
@@ -6,15 +6,25 @@ import numpy as np
 from live import served
 from threadpoolctl import threadpool_limits
 
+from mimicraft import Agent, Script, Tactics
 from mimicraft.adapters.sc2 import MimicBot
 
-NEARLY_FULL, GAMES = 185, 3
+NEARLY_FULL, GAMES = 185, 2
+
+
+class Patient(Tactics):
+    def __init__(self, supply):
+        super().__init__()
+        self.supply = supply
+
+    def _ready(self, seen):
+        return seen.state.supply >= self.supply
 
 
 class Timed(MimicBot):
     async def on_start(self):
         await super().on_start()
-        self.agent.tactics.triggers, self.steps = lambda *_: False, []
+        self.agent.tactics, self.steps = Patient(197), []
 
     async def on_step(self, iteration):
         began = time.perf_counter()
@@ -23,13 +33,25 @@ class Timed(MimicBot):
             self.steps.append(1000 * (time.perf_counter() - began))
 
 
+def patient(state, rng):
+    return Agent(Script("expert", state.tree, rng), tactics=Patient(np.inf))
+
+
 if __name__ == "__main__":
     threadpool_limits(1)
     for matchup in ("TvZ", "PvT", "ZvP"):
         steps = []
         for seed in range(100, 100 + GAMES):
-            served(bot := Timed(f"pro-{matchup}", data=None, seed=seed), matchup, seed)
+            served(
+                bot := Timed(f"pro-{matchup}", data=None, seed=seed),
+                matchup,
+                seed,
+                opponent=patient,
+                until="14:00",
+            )
             steps += bot.steps
-        if steps:
-            median, p99, most = np.percentile(steps, [50, 99, 100])
-            print(f"{matchup}: {len(steps)} steps; median {median:.1f} ms, 99% {p99:.1f}, most {most:.1f}")
+        median, p99, most = np.percentile(steps or [np.nan], [50, 99, 100])
+        print(
+            f"{matchup}: {len(steps)} steps; median {median:.1f} ms, 99% {p99:.1f}, most {most:.1f}",
+            flush=True,
+        )

@@ -48,19 +48,19 @@ class Agent:
     ) -> None:
         self.production, self.openings, self.micro, self.reaction = production, openings, micro, reaction
         self.scouting, self.tactics = scouting or Scouting(), tactics or Tactics()
-        self._produce_at = self._command_at = 0.0
+        self.produce_at = self.command_at = 0.0
 
     def act(self, seen: Observation) -> Orders:
         state, time = seen.state, seen.state.time
         produce: list[str] = []
         commands: list[Command] = []
-        if time >= self._command_at:
-            self._command_at = time + ARMY_SECONDS
+        if time >= self.command_at:
+            self.command_at = time + ARMY_SECONDS
             commands = [*_given(self.scouting, seen), *_given(self.tactics, seen)]
             if self.openings:
                 state.suspect(self.openings.suspects(seen))
-        if time >= self._produce_at:
-            self._produce_at = time + self.reaction
+        if time >= self.produce_at:
+            self.produce_at = time + self.reaction
             rushed = self.openings is not None and self.openings.expects_a_rush(state)
             upkeep.advise(state, rushed, getattr(self.tactics, "alarmed", False))
             produce = self.production.step(state)
@@ -68,7 +68,7 @@ class Agent:
                 raise InputError(
                     f"{type(self.production).__name__}.step must give a list of names, not {produce!r}"
                 )
-        wait = min(self._produce_at, self._command_at) - time
+        wait = min(self.produce_at, self.command_at) - time
         if self.micro and (doing := getattr(self.tactics, "doing", "attacking")) != "retreating":
             commands += self.micro.command(seen, pursues=doing in ("attacking", "defending"))
             wait = min(wait, self.micro.micro.step) if self.micro.alert else wait

@@ -115,10 +115,10 @@ class TechTree:
 
     def lacking(self, item: Item, standing: Floats) -> list[str]:
         """The requirements of an item that are not met."""
-        met = dict(zip(self.requirements, standing @ self._meets > 0, strict=True))
         i = self.index[item.name]
-        no_maker = (standing @ self._makers)[i] < self._makers_needed[i]
-        return [" or ".join(item.made_by)] * bool(no_maker) + [name for name in item.needs if not met[name]]
+        no_maker = standing @ self._makers[:, i] < self._makers_needed[i]
+        unmet = [name for name in item.needs if standing @ self._meets[:, self.requirements.index(name)] <= 0]
+        return [" or ".join(item.made_by)] * bool(no_maker) + unmet
 
 
 def _groups(matrix: Floats) -> Groups:

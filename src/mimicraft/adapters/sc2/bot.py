@@ -24,6 +24,8 @@ from mimicraft.micro.squad import Micro
 from mimicraft.models.model import opened
 from mimicraft.openings.opponents import Opponents
 
+LARGE_FIGHT, SLOW_REACTION = 60, 1.0  # units; seconds
+
 
 class MimicBot(BotAI):  # type: ignore[misc]
     """Of several models it takes the one for the match-up. It plays the first one's race, `model_race`."""
@@ -62,9 +64,9 @@ class MimicBot(BotAI):  # type: ignore[misc]
             Eyes(own.state, own.catalog),
             Officer(own.catalog),
         )
-        micro = Micro(step=max(self._game_step / LOOPS - 0.02, 0.25), seed=self._seed or 0)
+        self._skirmish = Skirmish(Micro(step=max(self._game_step / LOOPS - 0.02, 0.25), seed=self._seed or 0))
         lookout = None if own.adviser.blind else Lookout(own.model.openings, own.prior)
-        self.agent = Agent(own.adviser, openings=lookout, micro=Skirmish(micro), reaction=REACTION)
+        self.agent = Agent(own.adviser, openings=lookout, micro=self._skirmish, reaction=REACTION)
         self._due, self._gas_share = 0.0, 1.0
 
     async def on_step(self, iteration: int) -> None:
@@ -74,13 +76,23 @@ class MimicBot(BotAI):  # type: ignore[misc]
             self._enlist()
         if frame.time < self._due:
             return own.do_chores(self._gas_share)
-        orders = self.agent.act(seen := self._eyes.look(frame, frame.own, own.spotter.kills))
-        self._due, self._gas_share = frame.time + orders.wait, orders.gas_share
+        agent, seen = self.agent, self._eyes.look(frame, frame.own, own.spotter.kills)
+        # A large fight takes most of a step's time, so then one step a second is for all else.
+        crowded = self._skirmish.alert and len(seen.army) + len(seen.enemies) > LARGE_FIGHT
+        agent.reaction = SLOW_REACTION if crowded else REACTION
+        produces = frame.time >= agent.produce_at
+        if crowded and produces:  # tactics would override the fighters, with no micro after it
+            agent.command_at = max(agent.command_at, frame.time + REACTION / 2)
+        agent.micro = None if crowded and produces else self._skirmish
+        orders = agent.act(seen)
+        self._due, self._gas_share = frame.time + orders.wait * (not crowded), orders.gas_share
         for command in orders.commands:
             self._move_workers(command, set(seen.workers["tag"].tolist()), frame)
-        await own.give(orders.produce)
-        own.do_chores(self._gas_share)
-        threatened = getattr(self.agent.tactics, "doing", "") in ("defending", "regrouping")
+        if produces:
+            await own.give(orders.produce)
+        if produces or not crowded:
+            own.do_chores(self._gas_share)
+        threatened = getattr(agent.tactics, "doing", "") in ("defending", "regrouping")
         self._officer.command(orders.commands, seen, frame, () if threatened else own.casting.injectors)
 
     def _move_workers(self, command: Command, workers: set[int], frame: Frame) -> None:
