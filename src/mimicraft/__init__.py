@@ -86,7 +86,7 @@ _HOMES = {
 }
 
 if not TYPE_CHECKING:
-    __all__ = [name for names in _HOMES.values() for name in names]
+    __all__ = [name for names in _HOMES.values() for name in names if name != "serve"]  # it needs an extra
 
     def __getattr__(name: str) -> Any:
         for home, names in _HOMES.items():
