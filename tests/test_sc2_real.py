@@ -191,7 +191,7 @@ def test_an_enemy_buildings_start_is_told_from_its_progress():
 
 
 def test_unknown_ids_end_no_game(tmp_path):
-    game = Game(bot=MimicBot("pro-TvZ", data=tmp_path))
+    game = Game(bot=MimicBot("pro-TvZ", data=tmp_path, seed=0))
     asyncio.run(game.bot.on_start())
     for alliance in (1, 3, 4):
         game.add(59_999, alliance).orders.add(ability_id=59_998)
@@ -222,7 +222,7 @@ def test_a_random_enemy_gets_its_model_once_it_is_seen_and_any_race_can_be_playe
     game = Game()
     game.info.player_info[1].race_requested = 4
     game.bot = begun(game.data, game.info, game.observation)
-    all_three, one = Production(game.bot), Production(game.bot, "pro-TvP")
+    all_three, one = Production(game.bot, seed=0), Production(game.bot, "pro-TvP", seed=0)
     unknown = game.add(59_999, 4)
     game.step()
     all_three.observe()
