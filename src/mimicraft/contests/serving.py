@@ -21,6 +21,7 @@ from mimicraft.contests.players import Contender, Entrant
 from mimicraft.contests.series import map_named
 from mimicraft.errors import InputError, unknown_name
 from mimicraft.readers.files import PathLike
+from mimicraft.records.sides import Matchup
 from mimicraft.report import pages
 from mimicraft.rules import shipped_rules
 
@@ -103,16 +104,15 @@ class Host:
             winner = (None, guest.seat, 1 - guest.seat)[result]
             game = self._footage.to_dict((name, self._opponent.name), ("", self._strategy), winner)
             pages.write(Path(self._watch), "game.html", game=game)
-        record = guest.economy.record()
         return {
             "result": RESULTS[result],
             "finished": session.result is not None and not (session.left and not match.over),
             "seconds": match.time,
-            "matchup": f"{record.race[0] if record.race else ''}v{self._race[0]}",
+            "matchup": str(Matchup(guest.state.tree.race, self._race)),
             "map": self._map,
             "opponent": self._opponent.name,
             "enemy_strategy": self._strategy,
-            "orders": [order.brief() for order in record.orders if order.status != "cancelled"],
+            "orders": [order.brief() for order in guest.economy.orders if order.status != "cancelled"],
             "unsupported": session.unsupported,
             "watch": self._watch and str(self._watch),
         }

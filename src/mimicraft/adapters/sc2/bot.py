@@ -86,8 +86,9 @@ class MimicBot(BotAI):  # type: ignore[misc]
         agent.micro = None if crowded and produces else self._skirmish
         orders = agent.act(seen)
         self._due, self._gas_share = frame.time + orders.wait * (not crowded), orders.gas_share
+        workers = set(seen.workers["tag"].tolist())
         for command in orders.commands:
-            self._move_workers(command, set(seen.workers["tag"].tolist()), frame)
+            self._move_workers(command, workers, frame)
         if produces:
             await own.give(orders.produce)
         if produces or not crowded:

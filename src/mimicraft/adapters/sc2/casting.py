@@ -6,13 +6,14 @@ from s2clientprotocol import raw_pb2
 from mimicraft.adapters.sc2.chart import chart_of
 from mimicraft.adapters.sc2.frame import Frame, Thing, nearest
 from mimicraft.adapters.sc2.ids import BOOSTED, INJECTED, Catalog, ability_id
+from mimicraft.adapters.sc2.mining import BY_A_HALL
 from mimicraft.adapters.sc2.walks import cell
 from mimicraft.agent.roles import roles
 from mimicraft.agent.upkeep import boost_worth
 from mimicraft.records.state import State
 
 INJECT, PLANT = ability_id("EFFECT_INJECTLARVA"), ability_id("BUILD_CREEPTUMOR_QUEEN")
-SCAN_SECONDS, CAN_ANSWER, AT_HOME = 9, 10, 20  # the last two in cells
+SCAN_SECONDS, CAN_ANSWER = 9, 10  # the last in cells
 TUMOUR_REACH, TUMOURS_APART, TUMOUR_RIPE, MOST_TUMOURS = 9, 7, 28, 40
 CLOAKS = ("DarkShrine", "Banshee", "WidowMine", "LurkerMP")
 RING = np.exp(2j * np.pi * np.arange(16) / 16)
@@ -21,7 +22,12 @@ RING = np.exp(2j * np.pi * np.arange(16) / 16)
 class Casting:
     def __init__(self, catalog: Catalog, state: State) -> None:
         self._catalog, self._state, self._abilities = catalog, state, state.rules.economy.abilities
-        self._scanned = -np.inf
+        self._scanned, marches = -np.inf, roles(state.tree).marches
+        self._army = {
+            number
+            for number, item in catalog.items.items()
+            if item.race == state.tree.race and marches[state.tree.index[item.name]]
+        }
         self._planted: dict[int, float] = {}  # when each tumour was first seen; infinite once it has spread
         self.injectors = set[int]()
 
@@ -35,13 +41,11 @@ class Casting:
     def _terran(self, frame: Frame) -> None:
         state, orbitals = self._state, self._casters("MULE", frame)
         if orbitals and frame.time > self._scanned + SCAN_SECONDS:
-            armed = {
-                n
-                for n, item in self._catalog.items.items()
-                if item.race == "Terran" and roles(state.tree).marches[state.tree.index[item.name]]
-            }
             for hidden in (one for one in frame.enemies if one.raw.cloak == raw_pb2.Cloaked):
-                if sum(abs(one.at - hidden.at) < CAN_ANSWER for one in frame.own if one.type in armed) > 1:
+                if (
+                    sum(abs(one.at - hidden.at) < CAN_ANSWER for one in frame.own if one.type in self._army)
+                    > 1
+                ):
                     frame.command(orbitals[0], ability_id("SCANNERSWEEP_SCAN"), hidden.at)
                     self._scanned = frame.time
                     return
@@ -49,7 +53,7 @@ class Casting:
         if wary and len(orbitals) == 1:
             orbitals = self._casters("MULE", frame, orbitals[0].raw.energy_max / 4)
         patches = (
-            [p for p in frame.minerals if any(abs(p.at - hall.at) < 10 for hall in frame.halls)]
+            [p for p in frame.minerals if any(abs(p.at - hall.at) < BY_A_HALL for hall in frame.halls)]
             if orbitals
             else []
         )

@@ -14,7 +14,7 @@ from mimicraft.records.state import State
 from mimicraft.rules import TechTree
 from mimicraft.rules.combat import combat_rules
 
-ARMY, WORKER, BUILDING = range(3)
+ARMY, WORKER, BUILDING, IN_VIEW, REMEMBERED = range(5)  # the tables of an observation
 ROOTED = {type_id(stance.form.name) for _, stance in combat_rules("sc2").stances.values()} - {0}
 
 
@@ -46,9 +46,9 @@ class Eyes:
             if kind := self._theirs.get(thing.type):
                 row = self._row(thing, kind[0], seconds)
                 if thing.raw.display_type == raw_pb2.Visible and thing.raw.cloak != raw_pb2.Cloaked:
-                    tables[3].append(row)
+                    tables[IN_VIEW].append(row)
                 if kind[1] == BUILDING:
-                    tables[4].append(row)
+                    tables[REMEMBERED].append(row)
         self._before, self._then = frame.by_tag, frame.time
         arrays: list[Array] = [np.array(rows, UNITS) for rows in tables]
         return Observation(self._state, chart_of(frame.bot).map, *arrays, kills)  # type: ignore[call-arg, arg-type]

@@ -1,7 +1,8 @@
 """The rules' items by the numbers that the game's API has for them."""
 
+from collections.abc import Iterable
 from dataclasses import replace
-from typing import Any
+from typing import Any, Self
 
 from sc2.dicts.unit_research_abilities import RESEARCH_INFO
 from sc2.dicts.unit_train_build_abilities import TRAIN_INFO
@@ -42,6 +43,10 @@ def needs_power(item: Item) -> bool:
     return (
         item.race == "Protoss" and item.kind == "building" and item.role not in ("townhall", "supply", "gas")
     )
+
+
+def is_powered(at: complex, pylons: Iterable[complex]) -> bool:
+    return any(abs(at - pylon) <= POWER for pylon in pylons)
 
 
 def needs_creep(item: Item) -> bool:
@@ -85,6 +90,11 @@ class Catalog:
             offered = (way for way in ways[item.name] if not data or _offered(way, data))
             if way := next(offered, 0):
                 self.ability[item.name] = way
+
+    @classmethod
+    def live(cls, rules: Rules, data: Any) -> Self:
+        """With the running game's prices and abilities."""
+        return cls(cls(rules).priced(data), data)
 
     def _makers(self, item: Item) -> set[int]:
         if item.larva:

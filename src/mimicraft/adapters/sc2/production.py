@@ -45,6 +45,7 @@ class Production:
         self._rng, self._due, self._chores_due = np.random.default_rng(seed), 0.0, 0.0
         self.state: State
         self._take_up(self._frame, strategy)
+        self.spotter.update(self._frame)
         check_start(self.model, bot)
         if self.adviser.blind:
             logger.warning(f"No model is for this match-up, so {self.model.matchup} plays blind")
@@ -57,16 +58,12 @@ class Production:
         if self._items == list(rules.items):
             self.state.meet(enemy)
         else:
-            self._items, self.catalog = (
-                list(rules.items),
-                Catalog(Catalog(rules).priced(bot.game_data), bot.game_data),
-            )
+            self._items, self.catalog = list(rules.items), Catalog.live(rules, bot.game_data)
             self._ledger = Ledger(frame, self.catalog, bot.race.name, enemy)
             self.state, self.mining = self._ledger.state, Mining()
             self._hands = Hands(frame, self.catalog, self._ledger, self.mining)
             self.casting = Casting(self.catalog, self.state)
         self.spotter = Spotter(self.state, self.catalog)
-        self.spotter.update(frame)
         self.prior = self._history.prior(bot.opponent_id or "", self.model.openings.prior)
         self.adviser = Adviser(self.model, self.catalog, self.state, self._rng, strategy, self.prior)
 
@@ -137,9 +134,12 @@ class Adviser:
         strategy: str | None,
         prior: dict[str, float] | None,
     ) -> None:
-        self.manager, self._blank = model.manager(rng, strategy, prior=prior), model.state()
+        self.manager, self._expected = (
+            model.manager(rng, strategy, prior=prior),
+            model.production.matchup.enemy,
+        )
         self._most = ORDERS_A_STEP if self.manager.policy.agreement == 1 else None
-        self.blind = self._blank.enemy.race != state.enemy.race
+        self.blind = self._expected != state.enemy.race
         self._unoffered = np.isin(state.tree.names, list(catalog.ability), invert=True)
 
     @property
@@ -149,11 +149,5 @@ class Adviser:
     def step(self, state: State) -> list[str]:
         state.barred = state.barred | self._unoffered
         if self.blind:
-            state, blank = state.copy(), self._blank
-            state.enemy, state.known, state.suspected, state.sightings = (
-                blank.enemy,
-                blank.known,
-                blank.suspected,
-                [],
-            )
+            (state := state.copy()).meet(self._expected)
         return self.manager.step(state, self._most)

@@ -30,7 +30,7 @@ class OpeningTracker:
         model, enemy = choose(self._models, bot)
         check_start(model, bot)
         self._expected, self._model = model.production.matchup.enemy, model.openings
-        catalog = Catalog(Catalog(model.production.rules).priced(bot.game_data))
+        catalog = Catalog.live(model.production.rules, bot.game_data)
         self._state = State(catalog.rules, bot.race.name, enemy)
         self._spotter, self._seen, self._due = Spotter(self._state, catalog), 0, 0.0
         self._prior = self._history.prior(bot.opponent_id or "", self._model.prior)

@@ -1,6 +1,7 @@
 """The guest's units and buildings going through their orders."""
 
 from collections import Counter
+from dataclasses import replace
 
 import numpy as np
 
@@ -60,7 +61,7 @@ class Errands:
                 self._guest.call_off(body)
             elif body.tasks and body.tasks[-1].action in ("gather", "hold"):  # which would never end
                 body.tasks.pop()
-            body.tasks.append(Task(**vars(task)))
+            body.tasks.append(replace(task))
         if starting := [body for body in bodies if len(body.tasks) == 1]:
             self._begin(starting)
 

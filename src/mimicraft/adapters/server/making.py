@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mimicraft.adapters.sc2.ids import BESIDE, POWER, Catalog, needs_power
+from mimicraft.adapters.sc2.ids import BESIDE, Catalog, is_powered, needs_power
 from mimicraft.adapters.server.errands import Errands
 from mimicraft.adapters.server.guest import Body, Guest, Task
 from mimicraft.adapters.server.plots import Plots, size_of
@@ -36,7 +36,7 @@ class Making:
         if building:
             require(
                 not needs_power(building.item)
-                or any(abs(body.at - one.at) <= POWER for one in self._plots.pylons()),
+                or is_powered(body.at, (one.at for one in self._plots.pylons())),
                 "CantTrainTooFarFromTrainPowerSource",
             )
             lab = building.partner and building.partner.item.role == "techlab"

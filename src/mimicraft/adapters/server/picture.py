@@ -5,7 +5,17 @@ from typing import Any
 import numpy as np
 from s2clientprotocol import raw_pb2, sc2api_pb2
 
-from mimicraft.adapters.sc2.ids import BOOSTED, INJECTED, LOOPS, POWER, STIMMED, Catalog, needs_power, type_id
+from mimicraft.adapters.sc2.ids import (
+    BOOSTED,
+    INJECTED,
+    LOOPS,
+    POWER,
+    STIMMED,
+    Catalog,
+    is_powered,
+    needs_power,
+    type_id,
+)
 from mimicraft.adapters.sc2.walks import cell
 from mimicraft.adapters.server.errands import Errands
 from mimicraft.adapters.server.guest import Body, Guest, Task
@@ -21,7 +31,7 @@ from mimicraft.arena.games.maps import SIZE
 GUEST, ENEMY, NEUTRAL = 1, 2, 16  # players' ids
 ENEMY_TAGS = 2 << 32
 IN_THE_REFINERY = 1.4  # seconds
-COLUMNS = ["kind", "x", "y", "health", "shields", "energy", "cooldown", "victim", "seen", "changing"]
+COLUMNS = ["kind", "x", "y", "health", "shields", "energy", "cooldown", "victim", "seen"]
 PLAIN = {"facing": 0, "is_on_screen": False, "is_blip": False}
 ALIVE = {"is_selected": False, "is_hallucination": False, "armor_upgrade_level": 0, "shield_upgrade_level": 0}
 
@@ -192,7 +202,7 @@ class Picture:
                 if row[6] > 0 and row[7] in tags:
                     unit.engaged_target_tag = tags[row[7]]
             elif piece:
-                unit.is_powered = needs_power(piece.item) and any(abs(body.at - at) <= POWER for at in pylons)
+                unit.is_powered = needs_power(piece.item) and is_powered(body.at, pylons)
                 self._building(unit, body, piece)
             elif body.job and body.job.work:
                 item = guest.state.tree.items[body.job.work.item]

@@ -4,7 +4,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from mimicraft.adapters.sc2.ids import POWER, needs_creep, needs_power
+from mimicraft.adapters.sc2.ids import is_powered, needs_creep, needs_power
 from mimicraft.adapters.sc2.walks import cell
 from mimicraft.adapters.server.guest import Body, Guest
 from mimicraft.adapters.server.refusal import require
@@ -87,9 +87,6 @@ class Survey:
             pylons,
         )
 
-    def powers(self, at: complex) -> bool:
-        return any(abs(at - pylon) <= POWER for pylon in self._pylons)
-
     def walkable(self, at: complex) -> bool:
         inside = 0 <= at.real < SIZE and 0 <= at.imag < SIZE
         return inside and bool(self._scenery.walkable[cell(at)] and not self._built[cell(at)])
@@ -99,7 +96,7 @@ class Survey:
 
     def check_warp_in(self, at: complex) -> None:
         require(self.walkable(at), "CantBuildLocationInvalid")
-        require(self.powers(at), "CantTrainTooFarFromTrainPowerSource")
+        require(is_powered(at, self._pylons), "CantTrainTooFarFromTrainPowerSource")
 
     def check(self, item: Item, at: complex) -> complex:
         """The place on the grid where the building would stand."""
@@ -115,7 +112,7 @@ class Survey:
         if item.role == "townhall":
             near = any(abs(one.at - at) < (FROM_GAS if one.is_gas else FROM_MINERALS) for one in deposits)
             require(not near, "CantBuildTooCloseToResources")
-        require(not needs_power(item) or self.powers(at), "CantBuildTooFarFromBuildPowerSource")
+        require(not needs_power(item) or is_powered(at, self._pylons), "CantBuildTooFarFromBuildPowerSource")
         require(not needs_creep(item) or self._creep[cells].all(), "CantBuildTooFarFromCreepSource")
         require(item.race == "Zerg" or not self._creep[cells].any(), "CantBuildTooCloseToCreepSource")
         return at
