@@ -69,7 +69,7 @@ def test_zips_subfolders_and_bad_files(folder, tmp_path):
     assert tally.read == len(records(tmp_path / "store [2]")) == 2
     assert [reason.split(":")[0] for _, reason in tally.skipped] == [
         "cannot be opened",
-        "not a StarCraft II replay",
+        "not a StarCraft II replay, nor a Brood War one",
         "truncated replay",
     ]
 

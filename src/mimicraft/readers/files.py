@@ -10,12 +10,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from mimicraft.errors import InputError
-from mimicraft.readers.sc2.replay import parse_replay
+from mimicraft.readers.broodwar import replay as broodwar
+from mimicraft.readers.sc2 import replay as sc2
 from mimicraft.records import Game
 from mimicraft.records.game import STORE_MARKER
 
 MAX_FILE_BYTES = 64 << 20
-SUFFIXES = (".sc2replay",)
+SUFFIXES = (".sc2replay", ".rep")
 # RuntimeError: a password, or an unknown compression. ValueError: a name that is not what it claims.
 ZIP_ERRORS = (OSError, zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, RuntimeError, ValueError)
 
@@ -82,7 +83,9 @@ def try_reading(content: Path | bytes | InputError) -> Game | InputError:
                 raise InputError("a folder, not a replay")
             with content.open("rb") as file:
                 content = file.read(_within_limit(content.stat().st_size))
-        return content if isinstance(content, InputError) else parse_replay(content)
+        if isinstance(content, InputError):
+            return content
+        return (broodwar if broodwar.is_replay(content) else sc2).parse_replay(content)
     except OSError as error:
         return InputError(f"cannot be read: {error.strerror or error}")
     except InputError as error:

@@ -68,6 +68,7 @@ class Player:
     team: int = 0
     rating: int | None = None
     computer: bool = False  # the game's built-in AI
+    result_inferred: bool = False  # from who left first, where the replay does not say
     start: dict[str, int] = field(default_factory=dict)
     orders: list[Order] = field(default_factory=list)
     losses: list[Loss] = field(default_factory=list)

@@ -6,6 +6,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from operator import attrgetter
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -30,6 +31,7 @@ SCHEMAS: dict[str, dict[str, pl.DataType]] = {
         "team": _WHOLE,
         "rating": _WHOLE,
         "computer": pl.Boolean(),
+        "result_inferred": pl.Boolean(),
     },
     "starts": _SIDE | {"item": _TEXT, "count": _WHOLE},
     "orders": _EVENT
@@ -208,11 +210,10 @@ def _tables(games: Sequence[Game], files: Sequence[File]) -> dict[str, pl.DataFr
             columns(table, [row for own in rows for row in own], len(_SIDE)), [len(own) for own in rows]
         )
 
+    about = attrgetter(*list(SCHEMAS["players"])[len(_SIDE) :])
     economy = np.concatenate([np.empty(0, ECONOMY), *(player.economy for player in players)])
     return {
-        "players": by_side(
-            "players", [[(p.name, p.race, p.result, p.team, p.rating, p.computer)] for p in players]
-        ),
+        "players": by_side("players", [[about(player)] for player in players]),
         "starts": by_side("starts", [list(player.start.items()) for player in players]),
         **{
             table: by_side(table, [getattr(p, table) for p in players])

@@ -37,6 +37,8 @@ class Item:
     called: str = ""
     boost: float = 1
     speeds_up: dict[str, float] = field(default_factory=dict, hash=False)
+    size: tuple[int, ...] = ()
+    code: str = ""
 
     @property
     def is_addon(self) -> bool:

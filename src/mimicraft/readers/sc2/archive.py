@@ -20,7 +20,9 @@ class Archive:
 
     def __init__(self, data: bytes) -> None:
         if not data.startswith(MAGIC):
-            raise InputError("not a StarCraft II replay" if data else "the file is empty")
+            raise InputError(
+                "not a StarCraft II replay, nor a Brood War one" if data else "the file is empty"
+            )
         self._data = data
         self._base, header_size = struct.unpack("<2I", self._slice(8, 8))
         self.header = self._slice(16, header_size)

@@ -1,22 +1,18 @@
 """A player's part of the census, as the record has it."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
-from itertools import repeat
-from typing import Any, TypeVar
+from collections.abc import Mapping
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from mimicraft.kernel import Table
+from mimicraft.readers.columns import STATUSES, records, where
 from mimicraft.readers.sc2.catalog import LOOPS_PER_SECOND, NOTHING
 from mimicraft.readers.sc2.units import CANCELLED, FINISHED, NEVER, Census
 from mimicraft.records.game import ECONOMY, Loss, Order, Player, Score, Sighting
 
 SUPPLY_UNIT = 4096
-STATUSES = np.array(["unfinished", "done", "cancelled", "destroyed"], object)
-
-Record = TypeVar("Record", Order, Loss, Sighting)
 
 
 def seconds(loops: ArrayLike) -> NDArray[np.float64]:
@@ -44,8 +40,8 @@ def sightings(
     for label, one_of_many in zip(labels, (building & ~first).tolist(), strict=True):
         counted[label] += one_of_many
         numbers.append(counted[label] if one_of_many else 1)
-    started = _where(first | building & (loops < units["ready"]), seconds(units["since"]))
-    return _records(Sighting, seconds(loops).tolist(), labels, started, numbers)
+    started = where(first | building & (loops < units["ready"]), seconds(units["since"]))
+    return records(Sighting, seconds(loops).tolist(), labels, started, numbers)
 
 
 def record_production(player: Player, census: Census, start: Table, owner: int, jobs: Table) -> None:
@@ -56,30 +52,19 @@ def record_production(player: Player, census: Census, start: Table, owner: int, 
     )
     lost = units.compress(units["lost"] & units["real"] & (units["owner"] == owner))
     lost = lost.take(np.argsort(lost["until"], kind="stable"))
-    player.losses = _records(Loss, seconds(lost["until"]).tolist(), census.labels(lost))
+    player.losses = records(Loss, seconds(lost["until"]).tolist(), census.labels(lost))
     made_there = jobs["producer"] != NOTHING
     producers = units.take(jobs["producer"])
-    player.orders = _records(
+    player.orders = records(
         Order,
         seconds(jobs["start"]).tolist(),
         census.labels(jobs),
         _supply_before(jobs, start, lost, catalog.table, player.economy, catalog.rules.supply_cap).tolist(),
-        _where(jobs["end"] != NEVER, seconds(jobs["end"])),
+        where(jobs["end"] != NEVER, seconds(jobs["end"])),
         STATUSES[jobs["status"]],
-        _where(made_there, catalog.labels[producers["item"]]),
-        _where(made_there & catalog.table["building"][producers["item"]], producers["id"]),
+        where(made_there, catalog.labels[producers["item"]]),
+        where(made_there & catalog.table["building"][producers["item"]], producers["id"]),
     )
-
-
-def _where(known: NDArray[np.bool_], values: NDArray[Any]) -> NDArray[np.object_]:
-    column = values.astype(object)
-    column[~known] = None
-    return column
-
-
-def _records(record: type[Record], *columns: Iterable[Any]) -> list[Record]:
-    # The tuple's own constructor takes a third of the time of the named tuple's.
-    return list(map(tuple.__new__, repeat(record), zip(*columns, strict=True)))
 
 
 def _supply_before(
