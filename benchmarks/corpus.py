@@ -1,5 +1,6 @@
 """Where the real data is. Shared by the benchmarks and the tests."""
 
+import gzip
 import json
 import os
 from pathlib import Path
@@ -12,6 +13,7 @@ from mimicraft.records.sides import Matchup
 DATA = Path(os.environ.get("MIMICRAFT_DATA", Path(__file__).resolve().parents[2] / "shared" / "data"))
 PRO = DATA / "sc2" / "pro"
 VARIED = DATA / "sc2" / "varied"
+BROODWAR = DATA / "broodwar"
 OPENINGS = DATA / "openings"
 MATCHUPS = [f"{own}v{enemy}" for own in "PTZ" for enemy in "PTZ"]
 
@@ -41,3 +43,11 @@ def folds(games: list, count: int, seed: int):
     fold = dict(zip(ids, np.random.default_rng(seed).permutation(len(ids)) % count, strict=True))
     for held in range(count):
         yield [g for g in games if fold[g.id] != held], [g for g in games if fold[g.id] == held]
+
+
+def broodwar() -> dict[Path, dict]:
+    """Each Brood War replay, with what screp makes of it."""
+    return {
+        path: json.loads(gzip.decompress((BROODWAR / "expected" / f"{path.stem}.json.gz").read_bytes()))
+        for path in sorted((BROODWAR / "replays").glob("*.rep"))
+    }

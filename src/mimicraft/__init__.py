@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from mimicraft.adapters.exports import export as export
+    from mimicraft.adapters.lines import Pipe as Pipe
     from mimicraft.agent.lookout import Lookout as Lookout
     from mimicraft.agent.observation import Command as Command
     from mimicraft.agent.observation import Observation as Observation
@@ -44,6 +45,7 @@ if TYPE_CHECKING:
     from mimicraft.records.game import Sighting as Sighting
     from mimicraft.records.sides import state_table as state_table
     from mimicraft.records.state import State as State
+    from mimicraft.rules.checking import read_rules as read_rules
     from mimicraft.rules.combat import Fighter as Fighter
     from mimicraft.rules.combat import Weapon as Weapon
     from mimicraft.rules.combat import combat_rules as combat_rules
@@ -51,6 +53,7 @@ if TYPE_CHECKING:
 # Loaded on first use: the command starts quickly, and a bot needs none of what training does.
 _HOMES = {
     "adapters.exports": ["export"],
+    "adapters.lines": ["Pipe"],
     "agent.lookout": ["Lookout"],
     "agent.observation": ["Command", "Observation", "Orders"],
     "agent.player": ["Agent"],
@@ -82,6 +85,7 @@ _HOMES = {
     "records.game": ["Game", "Order", "Player", "Score", "Sighting"],
     "records.sides": ["state_table"],
     "records.state": ["State"],
+    "rules.checking": ["read_rules"],
     "rules.combat": ["Fighter", "Weapon", "combat_rules"],
 }
 

@@ -29,6 +29,7 @@ for command in (
     games.play,
     fights.battle,
     fights.tune,
+    bots.pipe,
     bots.serve,
     bots.export,
 ):

@@ -60,6 +60,16 @@ def _describe_serve(result: dict[str, Any]) -> Iterator[str]:
         yield f"It asked for what the arena does not have: {', '.join(result['unsupported'])}"
 
 
+def pipe(
+    model: options.ModelName,
+    strategy: options.Strategy = None,
+    seed: options.Seed = 0,
+    _json: options.Json = False,
+) -> None:
+    """Answer a bot in any language: a line of JSON in, with sightings and state; opening and orders out."""
+    mimicraft.Pipe(model, strategy=strategy, seed=seed).run(sys.stdin.buffer, sys.stdout.buffer)
+
+
 def export(
     models: Annotated[
         list[str],

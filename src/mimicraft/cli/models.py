@@ -1,5 +1,6 @@
 """Commands that learn a model and put questions to it."""
 
+import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated, Any
@@ -36,7 +37,9 @@ def learn(
     predictor: Annotated[
         str, Option(metavar="NAME", help="Of openings: fog, or Synnaeve's build-tree.")
     ] = "fog",
+    rules: options.RulesFile = None,
     unit: options.Unit = None,
+    game: options.GameName = None,
     player: options.PlayerName = None,
     winners: options.Winners = False,
     min_rating: options.MinRating = None,
@@ -65,6 +68,7 @@ def learn(
             clusters=clusters,
             openings=openings,
             predictor=predictor,
+            rules=rules,
             unit=unit,
             win_weight=win_weight,
             rating_weight=rating_weight,
@@ -182,7 +186,7 @@ def plan(
 
 def _describe_plans(result: dict[str, Any], model: "mimicraft.Model", workers: bool) -> Iterator[str]:
     about, items = result["learned_from"], model.production.rules.items
-    patches = sorted(about["patches"], key=lambda patch: [int(n) for n in patch.split(".") if n.isdigit()])
+    patches = sorted(about["patches"], key=lambda patch: [int(n) for n in re.findall(r"\d+", patch)])
     span = " to ".join(dict.fromkeys(patches[:1] + patches[-1:]))
     games = f"{plural(about['games'], 'game')} of {span}"
     yield f"{result['matchup']} with {about['workers']} starting workers, from {games}"

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated, Any
 
-from typer import Option
+from typer import Argument, Option
 
 import mimicraft
 from mimicraft.cli import options
@@ -17,6 +17,7 @@ from mimicraft.cli.output import (
     strategy_table,
     table,
 )
+from mimicraft.cli.replays import read_one
 from mimicraft.clock import clock
 
 
@@ -28,7 +29,9 @@ def strategies(
     openings: Annotated[Path | None, Option(metavar="FILE", help="Your own definitions of openings.")] = None,
     first: Annotated[str, Option(metavar="M:SS", help="How much of each game is the early game.")] = "5:00",
     builds: Annotated[bool, Option("--builds", help="Print each strategy's typical build.")] = False,
+    rules: options.RulesFile = None,
     unit: options.Unit = None,
+    game: options.GameName = None,
     player: options.PlayerName = None,
     winners: options.Winners = False,
     min_rating: options.MinRating = None,
@@ -50,6 +53,7 @@ def strategies(
             clusters=clusters,
             openings=openings,
             first=first,
+            rules=rules,
             unit=unit,
             seed=seed,
             jobs=jobs,
@@ -88,13 +92,19 @@ def _dendrogram(node: dict[str, Any]) -> list[str]:
 
 def scout(
     model: options.ModelName,
-    more: options.MoreSightings = None,
+    more: Annotated[
+        list[str] | None,
+        Argument(metavar="[ITEM@M:SS | REPLAY]...", help="More sightings, or a replay to take them from."),
+    ] = None,
     saw: options.Saw = None,
-    at: Annotated[str | None, Option(metavar="M:SS", help="Now.  [default: the last sighting]")] = None,
+    at: Annotated[
+        str | None, Option(metavar="M:SS", help="Now.  [default: the last sighting; in a replay, 5:00]")
+    ] = None,
     coverage: Annotated[
         float | None, Option(metavar="SHARE", help="The chance that something built has been seen.")
     ] = None,
     will: Annotated[list[str] | None, Option(metavar="ITEM@M:SS", help="Will it be started by then?")] = None,
+    player: options.PlayerName = None,
     opponent: Annotated[str | None, Option(metavar="NAME", help="Use this opponent's past openings.")] = None,
     history: Annotated[Path | None, Option(metavar="FILE", help="Where past openings are kept.")] = None,
     remember: Annotated[bool, Option("--remember", help="Add this game to the history.")] = False,
@@ -104,10 +114,24 @@ def scout(
     past = mimicraft.Opponents(history) if history else None
     if remember and not past:
         raise mimicraft.InputError("--remember needs --opponent and --history")
-    seen = [*(saw or ()), *(more or ())]
+    files = [word for word in more or () if word.lower().endswith((".rep", ".sc2replay"))]
+    if len(files) > 1:
+        raise mimicraft.InputError("give one replay; evaluate scores a model on many")
+    seen, replay = (
+        [*(saw or ()), *(word for word in more or () if word not in files)],
+        read_one(Path(files[0])) if files else None,
+    )
     loaded = mimicraft.Model.load(model)
     report = mimicraft.scout(
-        loaded, seen, at, coverage=coverage, will=will or (), opponent=opponent, history=past
+        loaded,
+        seen,
+        at,
+        replay=replay,
+        player=player,
+        coverage=coverage,
+        will=will or (),
+        opponent=opponent,
+        history=past,
     )
     if remember and past and opponent:
         past.remember(opponent, report["openings"])
@@ -121,6 +145,8 @@ def _describe_scouting(report: dict[str, Any]) -> Iterator[str]:
     likeliest = next(iter(report["openings"]))
     yield f"At {clock(report['time'])}:"
     yield from table((f"  {chance:4.0%}", name) for name, chance in report["openings"].items())
+    if report["played"]:
+        yield f"The enemy went on to play: {report['played']}"
     if report["because"]:
         shifts = (f"{seen} {round(100 * shift[likeliest]):+}" for seen, shift in report["because"].items())
         yield f"Points for {likeliest}: {', '.join(shifts)}"

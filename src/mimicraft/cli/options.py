@@ -8,7 +8,9 @@ from typer import Argument, Option
 if TYPE_CHECKING:
     from mimicraft.records.sides import Filters
 
-Paths = Annotated[list[Path], Argument(metavar="PATH...", help="Replays, folders, zips, stores or tables.")]
+Paths = Annotated[
+    list[Path], Argument(metavar="PATH...", help="Replays, folders, zips, stores, tables or logs.")
+]
 Replay = Annotated[Path, Argument(metavar="REPLAY", help="A replay file.")]
 ModelName = Annotated[
     str, Argument(metavar="MODEL", help="A file that `learn` wrote, or a shipped one: pro-TvP.")
@@ -21,7 +23,13 @@ Seed = Annotated[int, Option(min=0, help="The same seed gives the same result.")
 Jobs = Annotated[int | None, Option("--jobs", "-j", min=1, help="Processes.  [default: up to one a core]")]
 Strategy = Annotated[str | None, Option(metavar="NAME", help="Play this strategy; part of its name will do.")]
 Clusters = Annotated[int | None, Option(min=1, help="Strategies to find.  [default: as many as stand apart]")]
-Unit = Annotated[str | None, Option(metavar="NAME", help="Of a table's numbers: seconds, frames or loops.")]
+Unit = Annotated[
+    str | None,
+    Option(metavar="NAME", help="Of a table's times: seconds, frames, loops; a log's: seconds, ticks."),
+]
+RulesFile = Annotated[
+    Path | None, Option("--rules", metavar="FILE", help="Of your own game, whose logs the paths are.")
+]
 Saw = Annotated[
     list[str] | None,
     Option(
@@ -31,6 +39,9 @@ Saw = Annotated[
 ]
 MoreSightings = Annotated[list[str] | None, Argument(metavar="[ITEM@M:SS]...", help="More sightings.")]
 
+GameName = Annotated[
+    str | None, Option("--game", metavar="NAME", help="sc2 or broodwar.  [default: the commoner]")
+]
 PlayerName = Annotated[str | None, Option("--player", metavar="NAME", help="Only this player's side.")]
 Winners = Annotated[bool, Option("--winners", help="Only sides that won.")]
 MinRating = Annotated[int | None, Option(metavar="MMR", help="Only sides rated at least this.")]

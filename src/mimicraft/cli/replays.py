@@ -42,7 +42,8 @@ def _describe_game(game: dict[str, Any]) -> Iterator[str]:
 
 
 def _title(player: dict[str, Any]) -> str:
-    facts = (player["race"], player["result"], player["rating"] and f"{player['rating']} MMR")
+    result = f"{player['result']}, inferred" if player["result_inferred"] else player["result"]
+    facts = (player["race"], result, player["rating"] and f"{player['rating']} MMR")
     return f"{player['name']} ({', '.join(filter(None, facts))})"
 
 

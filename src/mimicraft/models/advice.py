@@ -5,11 +5,12 @@ from typing import Any
 from mimicraft.arena.economy import Economy
 from mimicraft.arena.planning import produce
 from mimicraft.clock import clock, parse_time
-from mimicraft.errors import InputError, unknown_name
+from mimicraft.errors import InputError
+from mimicraft.models.dataset import side_in
 from mimicraft.models.model import Model, opened
 from mimicraft.readers.files import PathLike, read_replay
 from mimicraft.records import Game
-from mimicraft.records.sides import KINDS, Side
+from mimicraft.records.sides import Side
 from mimicraft.records.state import at_times
 
 SECONDS_AHEAD = 30
@@ -50,19 +51,7 @@ def advise(
 
 
 def _side(model: Model, game: Game, name: str | None) -> Side:
-    if game.kind != "1v1":
-        raise InputError(f"advice needs a game of one against one ({KINDS[game.kind]})")
-    sides = [Side(game, *pair) for pair in (game.players, game.players[::-1])]
-    if name is not None:
-        sides = [side for side in sides if side.player.name.casefold() == name.casefold()]
-        if not sides:
-            raise unknown_name("player", name, [player.name for player in game.players])
-    side = next(
-        (side for side in sides if (side.player.race, side.enemy.race) == model.production.matchup), None
-    )
-    if side is None:
-        played = f"{sides[0].player.name} plays {sides[0].player.race} against {sides[0].enemy.race}"
-        raise InputError(f"the model is for {model.production.matchup}, but {played}")
+    side = side_in(game, model.production.matchup, model.game, name)
     if game.workers != model.production.rules.workers:
         raise InputError(
             f"the model is for games that start with {model.production.rules.workers} workers, and this one "

@@ -3,17 +3,17 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from hashlib import blake2b
 from typing import Any, TypeVar
 
 from mimicraft.errors import InputError, unknown_name
+from mimicraft.models.logs import read_logs
 from mimicraft.parallel import Progress, no_progress
 from mimicraft.readers.batch import Paths, read_games
 from mimicraft.readers.files import Skipped
 from mimicraft.records import Game
 from mimicraft.records.builds import Build
-from mimicraft.records.sides import Selection, Side, other_start, usual_start
+from mimicraft.records.sides import KINDS, Matchup, Selection, Side, other_game, other_start, usual_start
 from mimicraft.rules import Rules, shipped_rules
 
 Played = TypeVar("Played", Side, Build)
@@ -25,11 +25,7 @@ class Dataset:
     set_aside: dict[str, int]  # games, by reason
     skipped: list[Skipped]
     duplicates: int
-
-    @cached_property
-    def rules(self) -> Rules:
-        """Those of the commonest patch."""
-        return shipped_rules(*Counter((s.game.game, s.game.rules) for s in self.sides).most_common(1)[0][0])
+    rules: Rules  # those of the commonest patch
 
     def account(self) -> dict[str, Any]:
         skipped = [entry._asdict() for entry in self.skipped]
@@ -49,8 +45,14 @@ def gather(
         reasons[game.id] = selection.reason(game)
         return reasons[game.id] is None
 
-    games, tally = read_games(paths, wanted, jobs=jobs, progress=progress)
+    if selection.rules:
+        games, tally = read_logs(paths, wanted, selection.rules, selection.matchup, selection.unit)
+    else:
+        games, tally = read_games(paths, wanted, jobs=jobs, progress=progress)
     games = [game for game in games if reasons[game.id] is None]  # a longer copy may have been set aside
+    usual = next((name for name, _ in Counter(game.game for game in games).most_common(1)), None)
+    reasons |= {game.id: other_game(game.game) for game in games if game.game != usual}
+    games = [game for game in games if game.game == usual]
     workers = usual_start(games)
     reasons |= {game.id: other_start(game.workers, workers) for game in games if game.workers != workers}
     set_aside = dict(Counter(filter(None, reasons.values())).most_common())
@@ -65,7 +67,30 @@ def gather(
         raise InputError(
             f"no {selection.matchup} games to use: {'; '.join(causes) or 'no replays were found'}"
         )
-    return Dataset(sides, set_aside, tally.skipped, tally.duplicates)
+    rules = selection.rules or shipped_rules(
+        *Counter((s.game.game, s.game.rules) for s in sides).most_common(1)[0][0]
+    )
+    return Dataset(sides, set_aside, tally.skipped, tally.duplicates, rules)
+
+
+def side_in(game: Game, matchup: Matchup | None, title: str | None, name: str | None) -> Side:
+    """The side that a model of a match-up plays; `title` is the game that the model is of, if known."""
+    if title not in (None, game.game):
+        raise InputError(f"the model is of {title}, and this replay of {game.game}")
+    if game.kind != "1v1":
+        raise InputError(f"this needs a game of one against one ({KINDS[game.kind]})")
+    sides = [Side(game, *pair) for pair in (game.players, game.players[::-1])]
+    if name is not None:
+        sides = [side for side in sides if side.player.name.casefold() == name.casefold()]
+        if not sides:
+            raise unknown_name("player", name, [player.name for player in game.players])
+    elif matchup is None:
+        raise InputError("the model does not say its match-up; name your side with --player")
+    for side in sides:
+        if matchup in (None, (side.player.race, side.enemy.race)):
+            return side
+    played = f"{sides[0].player.name} plays {sides[0].player.race} against {sides[0].enemy.race}"
+    raise InputError(f"the model is for {matchup}, but {played}")
 
 
 def game_ids(sides: Sequence[Side] | Sequence[Build]) -> list[str]:

@@ -8,7 +8,7 @@ import numpy as np
 from mimicraft.errors import InputError
 from mimicraft.models.dataset import Played, game_ids, gather
 from mimicraft.models.model import Model, opened, steering
-from mimicraft.models.tables import find_tables, gather_tables
+from mimicraft.models.tables import find_tables, gather_tables, has_replays
 from mimicraft.openings.scoring import score
 from mimicraft.parallel import Progress, no_progress
 from mimicraft.readers.batch import Paths
@@ -33,17 +33,29 @@ def evaluate(
 ) -> dict[str, Any]:
     """Score a model on the games that it did not learn from; if there are none, `held_out` is false."""
     model, tables = opened(model), find_tables(paths)
-    if bool(tables) == bool(model.producer):
-        kind = "replays" if model.producer else "a table of timings"
-        raise InputError(f"the model was learned from {kind}; score it on {kind}")
-    if tables:
+    logs = model.about.get("logs") and not has_replays(paths)
+    if tables and not logs:
+        if model.producer:
+            raise InputError("the model was learned from replays; score it on replays")
         timings = gather_tables(tables, model.matchup and model.matchup.other, unit, either=False)
         builds, account = _fresh(model, timings.builds, timings.account())
         return score_builds(model, builds) | account
-    own = model.production
-    dataset = gather(paths, Selection(own.matchup, workers=own.rules.workers), jobs, progress)
+    if not model.matchup:
+        raise InputError(
+            "the model's table did not say its match-up; learn it with --matchup to score it on replays"
+        )
+    workers, own = model.rules.workers if model.rules else None, model.rules if logs else None
+    dataset = gather(
+        paths,
+        Selection(model.matchup, workers=workers, game=model.game, rules=own, unit=unit),
+        jobs,
+        progress,
+    )
     sides, account = _fresh(model, dataset.sides, dataset.account())
-    return score_sides(model, sides) | account
+    if model.producer:
+        return score_sides(model, sides) | account
+    enemies = [side.other.build(dataset.rules) for side in sides]
+    return score_builds(model, enemies, (*TABLE_QUESTIONS, REPLAY_QUESTIONS[-1])) | account
 
 
 def _fresh(model: Model, sides: list[Played], account: dict[str, Any]) -> tuple[list[Played], dict[str, Any]]:
@@ -75,7 +87,9 @@ def score_sides(model: Model, sides: Sequence[Side]) -> dict[str, Any]:
     places = np.concatenate([_places(model, side) for side in sides])
     errors = {f"top{k}_error": float((places >= k).mean()) if len(places) else None for k in (1, 3)}
     enemies = [side.other.build(model.production.rules) for side in sides]
-    return score_builds(model, enemies, REPLAY_QUESTIONS) | {"production": errors | {"orders": len(places)}}
+    blind = all(build.scouted is None for build in enemies)  # as in a log without sightings
+    questions = [(time, 1.0 if blind else coverage) for time, coverage in REPLAY_QUESTIONS]
+    return score_builds(model, enemies, questions) | {"production": errors | {"orders": len(places)}}
 
 
 def _places(model: Model, side: Side) -> np.ndarray[Any, Any]:

@@ -26,6 +26,7 @@ from mimicraft.readers.files import PathLike
 from mimicraft.records.builds import Build
 from mimicraft.records.sides import Filters, Matchup, Selection, Side
 from mimicraft.rules import Rules
+from mimicraft.rules.checking import read_rules
 from mimicraft.strategies.summary import Strategies, by_clusters
 
 MOST_WEIGHT, RATING_STEP, MOST_STEPS = 100, 1000, 3
@@ -40,6 +41,7 @@ def learn(
     clusters: int | None = None,
     openings: PathLike | None = None,
     predictor: str = "fog",
+    rules: Rules | PathLike | None = None,
     unit: str | None = None,
     win_weight: float = 1,
     rating_weight: float = 1,
@@ -49,7 +51,7 @@ def learn(
     progress: Progress = no_progress,
     **filters: Unpack[Filters],
 ) -> Model:
-    """Learn one side of a match-up from replays and stores; or, from tables, the enemy's openings.
+    """Learn one side of a match-up from replays, stores or logs; or, from tables, the enemy's openings.
 
     `model.about` says which games it used, which it set aside, and how it did on the `holdout` share.
     """
@@ -78,12 +80,12 @@ def learn(
             fitted = OpeningModel.from_builds(builds, predictor, seed, source)
         else:
             fitted = OpeningModel.from_builds(
-                builds, predictor, seed, None, source.tables[0].buildings, source.columns
+                builds, predictor, seed, source.rules, source.tables[0].buildings, source.columns
             )
         progress("Learning openings", 1, 1)
         return fitted, found
 
-    if tables := find_tables(paths):
+    if not rules and (tables := find_tables(paths)):
         refuse_filters(filters)
         wanted = Matchup.parse(matchup) if matchup else None
         timings = gather_tables(tables, wanted and wanted.other, unit, either=True)
@@ -91,13 +93,12 @@ def learn(
         race = timings.tables[0].race or (wanted and wanted.enemy)
         if timings.played or (wanted and race != wanted.enemy):
             wanted = timings.played.other if timings.played else wanted and wanted.other
-        model = Model(
-            wanted, *learn_enemy(rows, race, timings), game_ids(rows), {"games": len(timings.builds)}
-        )
+        about = {"games": len(timings.builds), "game": timings.tables[0].game, "source": None}
+        model = Model(wanted, *learn_enemy(rows, race, timings), game_ids(rows), about)
         model.about.update(timings.account(), held_out=score_builds(model, held) if held else None)
         return model
 
-    chosen = Selection.of(matchup, filters)
+    chosen = Selection.of(matchup, filters, read_rules(rules) if rules else None, unit)
     dataset = gather(paths, chosen, jobs, progress)
     rules = replace(dataset.rules, workers=dataset.sides[0].game.workers or 0)
     train, test = split(dataset.sides, holdout, seed)
@@ -121,7 +122,9 @@ def learn(
             production = fit_counts(vectors, items, rng, optimiser, progress, aims)
     producer = Producer(chosen.matchup, rules, own, production)
     model = Model(chosen.matchup, *enemy, game_ids(train), _provenance(dataset.sides, rules), producer)
-    model.about.update(dataset.account(), held_out=score_sides(model, test) if test else None)
+    model.about.update(
+        dataset.account(), logs=bool(chosen.rules), held_out=score_sides(model, test) if test else None
+    )
     return model
 
 

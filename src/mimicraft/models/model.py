@@ -53,6 +53,11 @@ class Model:
         return self.producer.rules if self.producer else None
 
     @property
+    def game(self) -> str | None:
+        """A table of timings need not say."""
+        return self.rules.game if self.rules else self.about.get("game")
+
+    @property
     def production(self) -> Producer:
         if self.producer is None:
             raise InputError("this model was learned from a table of timings, so it predicts openings only")
@@ -88,7 +93,9 @@ class Model:
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> Self:
         """From a file or, where there is none of that name, a shipped model such as `pro-TvP`."""
-        if not Path(path).is_file() and re.fullmatch(r"pro-\w*|[ptz]v[ptz]", str(path), re.IGNORECASE):
+        if not Path(path).is_file() and re.fullmatch(
+            r"(pro|broodwar|bw)-\w*|[ptz]v[ptz]", str(path), re.IGNORECASE
+        ):
             shipped = {file.stem: file for file in sorted(SHIPPED.glob("*.model"))}
             if not (
                 named := [file for name, file in shipped.items() if name.casefold() == str(path).casefold()]

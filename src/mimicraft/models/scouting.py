@@ -4,35 +4,52 @@ from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
 from typing import Any
 
+import numpy as np
+
 from mimicraft.clock import clock, parse_time
 from mimicraft.errors import InputError, unknown_name
+from mimicraft.models.dataset import side_in
 from mimicraft.models.model import Model, opened
 from mimicraft.openings.opponents import Opponents
-from mimicraft.readers.files import PathLike
+from mimicraft.openings.scoring import glimpse
+from mimicraft.readers.files import PathLike, read_replay
 from mimicraft.records.builds import milestone, parse_milestone
-from mimicraft.records.game import Sighting
-from mimicraft.rules import tech_tree
+from mimicraft.records.game import Game, Sighting
+from mimicraft.records.sides import Side
+from mimicraft.rules import shipped_rules, tech_tree
 from mimicraft.spelling import plain
+from mimicraft.strategies.summary import EARLY_SECONDS
 
 LISTED_NEXT = 5
 
 
 def scout(
     model: Model | PathLike,
-    saw: Iterable[str | Sighting],
+    saw: Iterable[str | Sighting] = (),
     at: str | float | None = None,
     *,
+    replay: Game | PathLike | None = None,
+    player: str | None = None,
     coverage: float | None = None,
     will: Iterable[str] = (),
     opponent: str | None = None,
     history: Opponents | None = None,
 ) -> dict[str, Any]:
-    """Sightings and `will` questions are written `Stargate@2:30`. `at` is by default the last sighting."""
+    """Sightings and `will` questions are written `Stargate@2:30`. `at` is by default the last sighting.
+
+    A `replay` adds what its player had seen by then or, with a `coverage`, that share of the enemy's build.
+    """
     if (opponent is None) != (history is None):
         raise InputError("an opponent's name and a file of past games go together")
     model = opened(model)
     seen, openings = parse_sightings(model, saw), model.openings
     time = max((sighting.time for sighting in seen), default=0.0) if at is None else parse_time(at)
+    played = None
+    if replay is not None:
+        game = replay if isinstance(replay, Game) else read_replay(replay)
+        time = min(EARLY_SECONDS, game.seconds) if at is None else time
+        more, played = _from_replay(model, side_in(game, model.matchup, model.game, player), time, coverage)
+        seen += more
     for sighting in seen:
         if sighting.time > time:
             raise InputError(f"{sighting.item} was seen at {clock(sighting.time)}, after {clock(time)}")
@@ -43,6 +60,7 @@ def scout(
     return {
         "time": time,
         "openings": belief,
+        "played": played,
         "because": {
             k: v for k, v in openings.explain(seen, time, coverage, prior).items() if k not in ignored
         },
@@ -51,6 +69,20 @@ def scout(
         "will": [{"item": item, "by": by, "chance": forecast.chance(item, by)} for item, by in asked],
         "ignored": ignored,
     }
+
+
+def _from_replay(
+    model: Model, side: Side, time: float, coverage: float | None
+) -> tuple[list[Sighting], str | None]:
+    """With the opening that the enemy went on to play, if the model can tell."""
+    if time > side.game.seconds:
+        raise InputError(f"the game ended at {clock(side.game.seconds)}, before {clock(time)}")
+    build = side.other.build(shipped_rules(side.game.game, side.game.rules))
+    seen = []
+    for clue in glimpse(build, time, coverage, np.random.default_rng(0)):
+        item, number = parse_milestone(clue.name)
+        seen += [Sighting(clue.by, item, clue.by if clue.exact else None, number)] * bool(clue.by)
+    return seen, model.enemy.labels([build])[0][0] if model.enemy.sorter else None
 
 
 def parse_sightings(model: Model, saw: Iterable[str | Sighting]) -> list[Sighting]:

@@ -16,6 +16,7 @@ from mimicraft.readers.files import PathLike
 from mimicraft.records.builds import Build, all_milestones
 from mimicraft.records.sides import Filters, Matchup, Selection
 from mimicraft.rules import Rules
+from mimicraft.rules.checking import read_rules
 from mimicraft.strategies.definitions import Definition, read_definitions, shipped_file
 from mimicraft.strategies.labels import OTHER
 from mimicraft.strategies.summary import EARLY_SECONDS, Strategies, by_clusters, by_labels, by_openings
@@ -33,6 +34,7 @@ def find_strategies(
     clusters: int | None = None,
     openings: PathLike | None = None,
     first: str | float = EARLY_SECONDS,
+    rules: Rules | PathLike | None = None,
     unit: str | None = None,
     seed: int = 0,
     jobs: int | None = None,
@@ -54,14 +56,14 @@ def find_strategies(
         return by_clusters(builds, source if isinstance(source, Rules) else None, clusters, until, seed)
 
     with threadpool_limits(1):
-        if tables := find_tables(paths):
+        if not rules and (tables := find_tables(paths)):
             refuse_filters(filters)
             timings = gather_tables(tables, Matchup.parse(matchup) if matchup else None, unit, either=True)
             own, enemy = sort(timings.builds, timings.tables[0].race, timings), None
             about = {"matchup": timings.played and str(timings.played), "games": len(timings.builds)}
             about |= timings.account()
         else:
-            chosen = Selection.of(matchup, filters)
+            chosen = Selection.of(matchup, filters, read_rules(rules) if rules else None, unit)
             dataset = gather(paths, chosen, jobs, progress)
             own = sort(
                 [side.build(dataset.rules) for side in dataset.sides], chosen.matchup.race, dataset.rules

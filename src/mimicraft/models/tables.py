@@ -6,11 +6,14 @@ from pathlib import Path
 from typing import Any
 
 from mimicraft.errors import InputError
+from mimicraft.models.logs import LOG_SUFFIXES
 from mimicraft.readers.batch import Paths, as_paths
 from mimicraft.readers.files import Skipped, find_sources
 from mimicraft.readers.tables.timings import TABLE_SUFFIXES, Table, read_table
-from mimicraft.records.builds import Build
+from mimicraft.records.builds import Build, parse_milestone
 from mimicraft.records.sides import Matchup
+from mimicraft.rules import Rules
+from mimicraft.rules.checking import read_rules
 
 
 @dataclass(frozen=True)
@@ -29,6 +32,16 @@ class Timings:
         """The race that the tables describe and its enemy's, if they say."""
         return next((Matchup(t.race, t.against) for t in self.tables if t.race and t.against), None)
 
+    @property
+    def rules(self) -> Rules | None:
+        """Those of the game that the tables are known to be of, unless they have other columns too."""
+        rules = read_rules(game) if (game := self.tables[0].game) else None
+        return (
+            rules
+            if rules and all(parse_milestone(name)[0] in rules.items for name in self.columns.values())
+            else None
+        )
+
     def account(self) -> dict[str, Any]:
         return {"set_aside": self.set_aside, "duplicates": self.duplicates, "skipped": []}
 
@@ -39,11 +52,17 @@ def find_tables(paths: Paths) -> list[Path]:
     named = [path for path in paths if path.suffix.lower() in TABLE_SUFFIXES and not path.is_dir()]
     rest = [path for path in paths if path not in named]
     for path in rest:
-        if not path.is_dir() or not all(isinstance(found, Skipped) for found in find_sources([path])):
+        if not path.is_dir() or has_replays(path):
             if named:
                 raise InputError(f"{named[0]} is a table and {path} is not; give tables or replays, not both")
             return []
     return named + sorted(f for path in rest for f in path.rglob("*") if f.suffix.lower() in TABLE_SUFFIXES)
+
+
+def has_replays(paths: Paths) -> bool:
+    """Or stores. What is named and is neither a table nor a log counts as one."""
+    rest = [path for path in as_paths(paths) if path.is_dir() or path.suffix.lower() not in LOG_SUFFIXES]
+    return not all(isinstance(found, Skipped) for found in find_sources(rest))
 
 
 def gather_tables(paths: Sequence[Path], played: Matchup | None, unit: str | None, either: bool) -> Timings:

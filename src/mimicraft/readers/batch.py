@@ -59,7 +59,7 @@ def ingest(
     from mimicraft.records.store import File, Store
 
     paths, tally = as_paths(paths), Tally()
-    _require(paths)
+    require(paths)
     with Store.writing(Path(store)) as tables:
         stored = tables.index()
         known = {(file.path, file.stamp) for file in tables.files()}
@@ -93,7 +93,7 @@ def ingest(
     return tally
 
 
-def _require(paths: list[Path]) -> None:
+def require(paths: list[Path]) -> None:
     for path in paths:
         if not path.exists():
             raise InputError(f"{path}: no such file or folder")
@@ -108,7 +108,7 @@ def _stream(
     progress: Progress,
     target: Path | None = None,
 ) -> Iterator[tuple[Source | None, Game]]:
-    _require(paths)
+    require(paths)
     sources = []
     for found in find_sources(paths):
         if isinstance(found, Skipped):

@@ -85,7 +85,7 @@ def try_reading(content: Path | bytes | InputError) -> Game | InputError:
                 content = file.read(_within_limit(content.stat().st_size))
         if isinstance(content, InputError):
             return content
-        return (broodwar if broodwar.is_replay(content) else sc2).parse_replay(content)
+        return broodwar.parse_replay(content) if broodwar.is_replay(content) else sc2.parse_replay(content)
     except OSError as error:
         return InputError(f"cannot be read: {error.strerror or error}")
     except InputError as error:

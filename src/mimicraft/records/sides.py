@@ -2,8 +2,9 @@
 
 import datetime
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import product
 from typing import NamedTuple, Self, TypedDict
 
 import numpy as np
@@ -14,6 +15,7 @@ from mimicraft.records.game import Game, Player
 from mimicraft.records.state import State, at_times
 from mimicraft.rules import Rules, shipped_rules
 from mimicraft.rules.tree import Floats
+from mimicraft.spelling import plain
 
 STEP = 5.0  # seconds between the state vectors of a game
 RACES = {"T": "Terran", "P": "Protoss", "Z": "Zerg", "M": "MicroRTS"}
@@ -30,11 +32,20 @@ class Matchup(NamedTuple):
     enemy: str
 
     @classmethod
-    def parse(cls, text: str) -> "Matchup":
-        race, _, enemy = text.strip().upper().partition("V")
-        if race not in RACES or enemy not in RACES:
-            raise InputError(f"{text!r} is not a match-up; write your race, v, and the enemy's, as in TvP")
-        return cls(RACES[race], RACES[enemy])
+    def parse(cls, text: str, races: Sequence[str] = tuple(RACES.values())) -> "Matchup":
+        """`TvP`, or with the races in full."""
+        fitting = {
+            cls(*pair)
+            for pair in product(races, repeat=2)
+            for words in product((pair[0], pair[0][0]), ("v", "vs"), (pair[1], pair[1][0]))
+            if plain("".join(words)) == plain(text)
+        }
+        if len(fitting) != 1:
+            usual = "TvP" if "Terran" in races else f"'{races[0]} v {races[-1]}'"
+            raise InputError(
+                f"{text!r} is not a match-up; write your race, v, and the enemy's, as in {usual}"
+            )
+        return fitting.pop()
 
     @property
     def other(self) -> "Matchup":
@@ -60,7 +71,8 @@ class Side(NamedTuple):
     def build(self, rules: Rules) -> Build:
         orders = [order for order in self.player.orders if order.status != "cancelled"]
         timings = timings_of(orders, self.player.start, rules)
-        return Build(self.id, orders, timings, self.game.seconds, self.player.result, self.enemy.sightings)
+        scouted = self.enemy.sightings if self.enemy.sightings or self.player.sightings else None
+        return Build(self.id, orders, timings, self.game.seconds, self.player.result, scouted)
 
     def start(self, rules: Rules) -> State:
         """The state before anything has happened."""
@@ -68,6 +80,7 @@ class Side(NamedTuple):
 
 
 class Filters(TypedDict, total=False):
+    game: str | None
     player: str | None
     winners: bool
     min_rating: int | None
@@ -89,13 +102,24 @@ class Selection:
     until: datetime.date | None = None
     workers: int | None = None
     computers: bool = False
+    game: str | None = None
+    rules: Rules | None = None  # of the user's own logs
+    unit: str | None = None  # of their times
 
     @classmethod
-    def of(cls, matchup: str | None, filters: Filters) -> Self:
+    def of(
+        cls, matchup: str | None, filters: Filters, rules: Rules | None = None, unit: str | None = None
+    ) -> Self:
+        if not matchup and rules and len(rules.races) == 1:
+            matchup = " v ".join(rules.races * 2)
         if not matchup:
-            raise InputError("say which side of which match-up to take from the replays, as in --matchup TvP")
+            usual = f"'{rules.races[0]} v {rules.races[-1]}'" if rules else "TvP"
+            raise InputError(
+                f"say which side of which match-up to take from the games, as in --matchup {usual}"
+            )
+        played = Matchup.parse(matchup, rules.races) if rules else Matchup.parse(matchup)
         days = {name: _day(filters.get(name)) for name in ("since", "until")}
-        return cls(Matchup.parse(matchup), **{**filters, **days})  # type: ignore[arg-type]
+        return cls(played, rules=rules, unit=unit, **{**filters, **days})  # type: ignore[arg-type]
 
     def sides(self, game: Game) -> list[Side]:
         return (
@@ -118,11 +142,13 @@ class Selection:
 
     def _against_game(self, game: Game) -> str | None:
         day = datetime.date.fromisoformat(game.date[:10]) if game.date else None
+        if self.game and plain(self.game) != plain(game.game):
+            return other_game(game.game)
         if game.kind != "1v1":
             return KINDS[game.kind]
         if not any(self._in_matchup(game)):
             return "another match-up"
-        if game.seconds < (shortest := shipped_rules(game.game, game.rules).shortest):
+        if game.seconds < (shortest := (self.rules or shipped_rules(game.game, game.rules)).shortest):
             return f"shorter than {shortest / 60:g} minutes"
         if self.patch and not f"{game.patch}.".startswith(f"{self.patch.rstrip('.')}."):
             return "another patch"
@@ -133,6 +159,8 @@ class Selection:
         return None
 
     def _against(self, player: Player) -> str | None:
+        if not player.name and not len(player.economy):
+            return "not logged"
         if self.player and self.player.casefold() != player.name.casefold():
             return "another player"
         if player.computer and not (self.computers or self.player):
@@ -149,6 +177,10 @@ def _day(day: object) -> datetime.date | None:
         return None if day is None else datetime.datetime.fromisoformat(str(day)).date()
     except ValueError as error:
         raise InputError(f"{day!r} is not a date; write it as 2025-06-30") from error
+
+
+def other_game(game: str) -> str:
+    return f"another game ({game})"
 
 
 def other_start(workers: int | None, wanted: int | None) -> str:

@@ -1,6 +1,7 @@
 """Rules files: TOML, one for each patch, each listing what differs from the one that it is based on."""
 
 import tomllib
+from dataclasses import fields
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -18,17 +19,29 @@ def shipped_rules(game: str, patch: str) -> Rules:
     """The rules of a patch that ships with the package, such as `shipped_rules("sc2", "5.0.14")`."""
     if patch not in patches(game):
         raise unknown_name("patch", patch, patches(game))
-    table = dict(_resolved(SHIPPED / game / f"{patch}.toml"))
-    speed = table.pop("speed", 1)
-    items = {}
-    for race in [key for key in table if key[0].isupper()]:
-        for section, entries in table.pop(race).items():
-            for name, entry in entries.items():
-                fields = entry | {"name": name, "race": race, "kind": KINDS[section]}
-                fields["seconds"] = fields.pop("time") / speed
-                items[name] = make_item(fields)
-    economy = EconomyRules.from_dict(table.pop("economy", {}))
-    return Rules(items=items, economy=economy, **table)
+    return make_rules(_resolved(SHIPPED / game / f"{patch}.toml"))
+
+
+def make_rules(table: dict[str, Any]) -> Rules:
+    own = {field.name for field in fields(Rules)}
+    items = {
+        name: make_item(
+            {key: value for key, value in entry.items() if key != "time"}
+            | {
+                "name": name,
+                "race": race,
+                "kind": KINDS[section],
+                "seconds": entry["time"] / table.get("speed", 1),
+            }
+        )
+        for race in table
+        if race not in own
+        for section, entries in table[race].items()
+        for name, entry in entries.items()
+    }
+    economy = EconomyRules.from_dict(table.get("economy", {}))
+    figures = {key: table[key] for key in table.keys() & own - {"economy"}}
+    return Rules(items=items, economy=economy, **figures)
 
 
 def rules_for_build(game: str, build: int, workers: int) -> Rules:

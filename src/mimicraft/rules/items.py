@@ -63,6 +63,7 @@ class Rules:
     game: str
     patch: str
     items: dict[str, Item]
+    speed: float = 1  # the file's units of time in a real second
     workers: int = 0
     minerals: int = 0
     supply_cap: float = 200

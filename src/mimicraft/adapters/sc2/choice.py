@@ -16,6 +16,9 @@ def loaded(bot: Any, sources: Sequence[Source]) -> list[Model]:
     race, enemy = bot.race.name, bot.enemy_race.name
     shipped = [f"pro-{race[0]}v{other}" for other in ("TPZ" if enemy == "Random" else enemy[0])]
     models = [opened(source) for source in sources or shipped]
+    for model in models:
+        if model.game not in (None, "sc2"):
+            raise InputError(f"the bot plays StarCraft II, and this model is of {model.game}")
     if not (
         own := [model for model in models if model.rules and model.matchup and model.matchup.race == race]
     ):

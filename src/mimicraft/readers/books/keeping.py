@@ -24,7 +24,7 @@ def score_times(seconds: float) -> Floats:
 def keep_books(
     player: Player, entries: Table, rules: Rules, seconds: float, rates: Floats | None = None
 ) -> None:
-    """`entries` are in order of time. `rates`, of minerals and gas at each of `score_times`, replace our own."""
+    """`entries` are in order of time. `rates`, of minerals and gas at `score_times`, replace our own."""
     tree, laid_out = tech_tree(rules, player.race or ""), layout(rules, player.race or "")
     queued = entries["kind"] >= QUEUED
     tags, entries["queue"][queued] = np.unique(entries["tag"][queued], return_inverse=True)
@@ -85,12 +85,13 @@ def _keep(
         while ledger.agenda[purse["due"] - 1, 0] <= until:
             purse["due"] -= 1
             time, what, number = ledger.agenda[purse["due"]]
-            mine(ledger, time, told)
             line = int(number)
+            if what == due.SCORE:
+                told[0], told[1] = scores[line, 3], scores[line, 4]
+            mine(ledger, time, told)
             if what == due.COME_BACK:
                 purse["away"] -= line
             elif what == due.SCORE:
-                told[0], told[1] = scores[line, 3], scores[line, 4]
                 bank = round(max(purse["minerals"], 0)), round(max(purse["gas"], 0))
                 scores[line, 0], scores[line, 1], scores[line, 2] = time, bank[0], bank[1]
                 scores[line, 3], scores[line, 4] = purse["mineral_rate"], purse["gas_rate"]

@@ -107,7 +107,8 @@ def incomes(rules: Rules) -> Floats:
     economy, crew = rules.economy, np.arange(MOST_WORKERS + 1)
 
     def mined(rates: list[float], deposits: int) -> Floats:
-        return np.append(0, np.repeat(rates, deposits).cumsum())[crew.clip(max=len(rates) * deposits)]
+        totals: Floats = np.append(0, np.repeat(rates, deposits).cumsum())
+        return totals.take(crew, mode="clip")
 
     minerals = np.array(
         [mined([*economy.mineral_rates], len(economy.patches) * n) for n in range(economy.bases + 1)]

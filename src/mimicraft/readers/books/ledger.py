@@ -41,7 +41,8 @@ def mine(ledger: Ledger, until: float, told: Floats) -> None:
     manned = roles[GAS] if purse["gas"] < SPARE_GAS * roles[GAS] else 0
     miners = min(max(roles[WORKER] - purse["away"], 0), workers - 1)
     rates = rules.incomes[miners, min(max(roles[TOWNHALL], 0), halls - 1), min(manned, geysers - 1)]
-    purse["mineral_rate"], purse["gas_rate"] = (told[0], told[1]) if told[0] >= 0 else (rates[0], rates[1])
+    purse["mineral_rate"] = told[0] if told[0] >= 0 else rates[0]
+    purse["gas_rate"] = told[1] if told[1] >= 0 else rates[1]
     seconds, purse["time"] = until - purse["time"], until
     purse["minerals"] += purse["mineral_rate"] * seconds / 60
     purse["gas"] += purse["gas_rate"] * seconds / 60

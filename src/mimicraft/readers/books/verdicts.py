@@ -87,7 +87,7 @@ def go_on(ledger: Ledger, queues: Table, number: int, more_supply: float) -> Non
 
 @helper
 def _in_earnest(ledger: Ledger, queue: Table, entry: Table) -> bool:
-    """Players press the key as the money comes, and again if it did not work, before the building falls idle."""
+    """Players press the key as the money comes, and if that fails, again before the building is idle."""
     idle = entry["time"]
     if queue["length"]:
         current = ledger.orders[queue["line"]]

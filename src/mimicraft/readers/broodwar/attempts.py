@@ -73,7 +73,7 @@ def _entry(one: Attempt, index: dict[str, int]) -> tuple[int, int, int, int, boo
 @cache
 def _catalog(rules: Rules, race: str) -> tuple[NDArray[np.int32], dict[str, list[Item]]]:
     """The item for each type of command and the number that it names; and each upgrade's levels."""
-    lookup, levels = np.full((kinds.LAND + 1, 256), -1, np.int32), defaultdict(list)
+    lookup, levels = np.full((kinds.LAND + 1, 256), -1, np.int32), defaultdict[str, list[Item]](list)
     for i, item in enumerate(rules.of_race(race)):
         word, number = item.code.split()
         kind = _command_for(item, word, rules)

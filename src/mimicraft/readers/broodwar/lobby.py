@@ -49,7 +49,7 @@ def read_lobby(sections: Sections) -> Lobby:
 
 
 def _text(field: bytes) -> str:
-    """Nothing says whether it is Remastered's UTF-8 or the Korean code page, which old maps keep even there."""
+    """Nothing says whether it is UTF-8 or the Korean code page, which old maps keep even in Remastered."""
     raw = field.partition(b"\0")[0]
     try:
         text = codecs.getincrementaldecoder("utf-8")().decode(raw)  # the game may cut it within a letter

@@ -106,7 +106,7 @@ def _team_up(seats: list[Seat], given: dict[int, Rows]) -> None:
 
 
 def _infer_results(seats: list[Seat], rows: Rows) -> None:
-    """The team that stays longest has won. A replay ends where its saver leaves, and has the chat that they got."""
+    """The team that stays longest has won. A replay ends as its saver leaves, and holds that one's chat."""
     by_id = {seat.id: seat.player for seat in seats if not seat.player.computer}
     staying = Counter(seat.player.team for seat in seats)
     leaving = rows[rows[:, 2] == kinds.LEAVE][:, [1, 3]].tolist()

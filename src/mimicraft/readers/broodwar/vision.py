@@ -8,7 +8,7 @@ from collections import Counter
 import numpy as np
 from numpy.typing import NDArray
 
-from mimicraft.kernel import kernel
+from mimicraft.kernel import Table, kernel
 from mimicraft.readers.broodwar.commands import FRAME
 from mimicraft.readers.broodwar.hindsight import Attempt
 from mimicraft.records.game import Player, Sighting
@@ -34,7 +34,7 @@ def whereabouts(moves: NDArray[np.int32], attempts: list[Attempt]) -> NDArray[np
 
 
 @kernel
-def _follow(orders: memoryview, table: memoryview, places: memoryview) -> int:
+def _follow(orders: Table, table: Table, places: Table) -> int:
     listed = 0
     for at in range(0, len(orders), 4):
         frame, unit = orders[at], 7 * int(orders[at + 1])
@@ -45,7 +45,7 @@ def _follow(orders: memoryview, table: memoryview, places: memoryview) -> int:
         table[unit + 1] += share * dy
         table[unit + 2], table[unit + 3], table[unit + 4] = orders[at + 2], orders[at + 3], frame
         if frame < FIRST_SCOUT and abs(orders[at + 2] - orders[2]) + abs(orders[at + 3] - orders[3]) > FAR:
-            table[unit + 6] = DRIFTING  # type: ignore[call-overload]
+            table[unit + 6] = DRIFTING
         if frame >= table[unit + 5] + APART:
             table[unit + 5] = frame
             places[listed], places[listed + 1], places[listed + 2] = frame, table[unit], table[unit + 1]

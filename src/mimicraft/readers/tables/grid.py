@@ -11,7 +11,8 @@ from mimicraft.text_file import read_text
 
 MAX_FILE_BYTES = 256 << 20
 TOP_ROWS = 50  # in which the header is looked for
-NUMBER = re.compile(r"-?\d[\d.,: ]*")
+NUMBER = re.compile(r"-?\d[\d.,: ]*([eE][+-]?\d+)?")
+SPACED = re.compile(r"\s*(?:-?\d+(?:[.,:]\d+)*(?:[eE][+-]?\d+)?(?: +|\s*$)){3,}")  # numbers between spaces
 
 
 class Grid(NamedTuple):
@@ -21,16 +22,23 @@ class Grid(NamedTuple):
     delimiter: str
 
 
-def read_grid(path: Path) -> Grid:
+def read_grid(path: Path, headless: bool = False) -> Grid:
+    """With `headless`, a table of numbers may have no header; its headings are then empty."""
     text = read_text(path, MAX_FILE_BYTES)
     if data := re.search(r"^\s*@data[ \t]*$", text, re.IGNORECASE | re.MULTILINE):
         return _arff(text[: data.start()], text[data.end() :], text.count("\n", 0, data.end()))
     top = [line for line in text.split("\n", TOP_ROWS)[:TOP_ROWS] if line.strip()]
     # A comma may be a decimal mark, so the others are tried first.
     delimiter = next((mark for mark in "\t;|" if 2 * sum(mark in line for line in top) > len(top)), ",")
+    if delimiter == "," and 2 * sum(map(bool, map(SPACED.fullmatch, top))) > len(top):
+        delimiter = " "
     rows = _rows(text, 0, delimiter=delimiter)
     wordy = [row for row in rows[:TOP_ROWS] if not any(map(NUMBER.fullmatch, row[1]))]
     line, header = max(wordy, key=lambda row: sum(map(bool, row[1])), default=(0, []))
+    figures = [row for row in rows if all(map(NUMBER.fullmatch, filter(None, row[1])))] if headless else []
+    width = sum(map(bool, figures[-1][1])) if figures else 0
+    if width > 1 and sum(map(bool, header)) < width - 1:
+        return _grid("", [""] * width, [row for row in rows if row[0] >= figures[0][0]], delimiter)
     if sum(map(bool, header)) < 2:
         raise InputError("no header; the table needs a row with the items' names")
     title = " ".join(cell for number, row in rows[:TOP_ROWS] if number < line for cell in row)

@@ -4,10 +4,17 @@ import re
 import statistics
 from collections.abc import Mapping
 
-from mimicraft.clock import parse_time
+from mimicraft.clock import MAX_SECONDS, parse_time
 from mimicraft.errors import InputError, unknown_name
+from mimicraft.readers.tables.grid import Grid
+from mimicraft.spelling import plain
 
 UNITS = {"seconds": 1.0, "frames": 0.042, "loops": 1 / 22.4}
+TIME_COLUMNS = {
+    **dict.fromkeys(("time", "start", "starttime", "gametime", "timestamp")),
+    **dict.fromkeys(("seconds", "second", "times", "timeseconds"), "seconds"),
+    **dict.fromkeys(("ticks", "tick", "frames", "frame"), "ticks"),
+}
 SURELY_SECONDS = 1200  # as frames, a median this low would put half of a game's firsts in its first minute
 _NEVER = re.compile(r"|[?\-–—]|n/?a|nan|null|none|never|#n/a|([-−]1|0+)([.,]0*)?|0+(:00)+", re.IGNORECASE)  # noqa: RUF001
 _TIME = re.compile(r"\d[\d.,: \u00a0\u202f]*([eE][+-]?\d\d?)?", re.ASCII)
@@ -33,7 +40,7 @@ def to_seconds(
         raise InputError(
             f"{cells[clocks[0]]}: {clocks[0]!r} looks like m:ss that a spreadsheet took for hours; write m:ss"
         )
-    for mark in ".," if delimiter != "," else ",":
+    for mark in "," if delimiter in ", " else ".,":
         marked = [cell for cell in numbers if mark in cell]
         if marked and all(map(_GROUPED.fullmatch, marked)):
             raise InputError(
@@ -52,6 +59,50 @@ def to_seconds(
             )
         unit = usual
     return values | {cell: values[cell] * UNITS[unit or "seconds"] for cell in numbers}
+
+
+def log_seconds(grid: Grid, column: int, unit: str | None, speed: float) -> list[float]:
+    """A log's column of times. `speed` is how many of the rules' ticks a second has."""
+    unit = unit or TIME_COLUMNS.get(plain(grid.header[column]))
+    if unit not in (None, "seconds", "ticks", "frames"):
+        raise unknown_name("unit", str(unit), ("seconds", "ticks"))
+    cells = _first_places(grid, column)
+    plainly = [cell for cell in cells if ":" not in cell and _value(cell, cells[cell])]
+    if plainly and not unit and speed != 1:
+        raise InputError(
+            f"{cells[plainly[0]]}: {plainly[0]} may be seconds or the rules' ticks; "
+            "say which with --unit seconds|ticks"
+        )
+    if plainly and unit in ("ticks", "frames") and speed == 1:
+        raise InputError(f"its times are {unit}, and the rules have no speed to say how many a second has")
+    seconds = to_seconds(cells, "seconds", None, grid.delimiter)
+    seconds |= {cell: seconds[cell] / speed for cell in plainly if unit in ("ticks", "frames")}
+    for cell in cells:
+        if seconds[cell] > MAX_SECONDS:
+            raise InputError(
+                f"{cells[cell]}: {cell} is too late; a game may last {MAX_SECONDS // 3600} hours"
+            )
+    return [seconds[row[column]] for _, row in grid.rows]
+
+
+def numbers(grid: Grid, column: int) -> list[float]:
+    cells = _first_places(grid, column)
+    values = to_seconds(cells, "seconds", None, grid.delimiter)
+    return [values[row[column]] for _, row in grid.rows]
+
+
+def _first_places(grid: Grid, column: int) -> dict[str, str]:
+    """Where each distinct text of a column of numbers first stands."""
+    lines: dict[str, int] = {}
+    for line, row in grid.rows:
+        lines.setdefault(row[column], line)
+    cells = {
+        cell: f"line {line}, {grid.header[column] or f'column {column + 1}'}" for cell, line in lines.items()
+    }
+    for cell in cells:
+        if not is_time(cell):
+            raise InputError(f"{cells[cell]}: {cell!r} is not a number from 0 up")
+    return cells
 
 
 def _value(cell: str, where: str) -> float:

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from mimicraft.errors import InputError
 from mimicraft.readers.tables.grid import Grid, read_grid
+from mimicraft.readers.tables.orders import find_columns
 from mimicraft.readers.tables.times import is_never, is_time, to_seconds
 from mimicraft.records.builds import Build
 from mimicraft.records.game import Order
@@ -51,6 +52,8 @@ def read_table(path: Path, unit: str | None = None) -> Table:
 
 
 def _table(path: Path, grid: Grid, unit: str | None) -> Table:
+    if find_columns(grid.header):
+        raise InputError("a table of orders needs the rules of its game; give them with --rules")
     names = [plain(heading) for heading in grid.header]
     timed, label = _sort_columns(grid, names)
     known = [_weber_columns()[names[i]] for i in timed if names[i] in _weber_columns()]
