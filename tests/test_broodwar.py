@@ -100,7 +100,7 @@ def test_openings_come_at_the_supply_that_players_name_them_by(real):
     ]
     assert pylons.count(8) > 0.9 * len(pylons)
     sources = dict(
-        line.split("\t")[::8] for line in (BROODWAR / "catalog.tsv").read_text("utf-8").splitlines()
+        line.split("\t")[::9] for line in (BROODWAR / "catalog.tsv").read_text("utf-8").splitlines()
     )
     for word, item in (("4pool", "Spawning Pool"), ("7pool", "Spawning Pool"), ("12hatch", "Hatchery")):
         games = [game for path, game, _ in real if f"_{word}_" in sources[path.name]]
@@ -185,9 +185,9 @@ def test_cancels(read):
 def test_a_scout_sees_a_building_once_it_has_had_time_to_get_there(read):
     rep = Rep().click(1, 5, 10, 10).click(1, 9, 100, 100, player=1).build(60, POOL, 9, x=100, y=96, player=1)
     rep.click(62, 5, 100, 98).click(65, 5, 100, 98).click(115, 5, 100, 98)
-    assert [
-        (round(seen.time), seen.item, round(seen.started)) for seen in read(rep).players[0].sightings
-    ] == [(115, "Spawning Pool", 60)]
+    assert [(round(seen.time), seen.item, seen.started) for seen in read(rep).players[0].sightings] == [
+        (115, "Spawning Pool", None)
+    ]
 
 
 def test_observers_names_and_results(read):

@@ -73,7 +73,9 @@ def test_rules_as_people_type_them(tmp_path):
         ORDERS.replace(",", ";").replace(".", ","),
         ORDERS.replace(",", "\t"),
         "Season 3,,,\n\n" + ORDERS.replace("\n", "\n,,,\n"),
-        ORDERS.replace("item", " Item ").replace("Town Hall", "town_hall").replace("Ann,130", "ANN,2:10"),
+        ORDERS.replace("item", " Item ")
+        .replace("Town Hall", "town_hall")
+        .replace("Ann,130", "\uff21NN,2:10"),
     ],
 )
 def test_a_table_of_orders_reads_the_same_however_it_was_saved(tmp_path, text):

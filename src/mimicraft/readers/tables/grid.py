@@ -68,7 +68,9 @@ def _rows(
         rows = [(lines_before + reader.line_num, [cell.strip() for cell in row]) for row in reader]
     except csv.Error as error:
         raise InputError(f"line {lines_before + reader.line_num}: {error}") from error
-    return [(line, cells) for line, cells in rows if any(cells) and not cells[0].startswith("#")]
+    return [
+        (line, cells) for line, cells in rows if "".join(cells).strip("-") and not cells[0].startswith("#")
+    ]
 
 
 def _grid(title: str, header: list[str], rows: list[tuple[int, list[str]]], delimiter: str) -> Grid:

@@ -10,7 +10,7 @@ from mimicraft.readers.tables.times import TIME_COLUMNS, log_seconds
 from mimicraft.records.game import Game, Result
 from mimicraft.records.sides import Matchup
 from mimicraft.rules import Rules
-from mimicraft.spelling import plain
+from mimicraft.spelling import folded, plain
 
 T = TypeVar("T")
 
@@ -51,7 +51,7 @@ def read_orders(
     for (line, row), time in zip(grid.rows, log_seconds(grid, at["time"], unit, rules.speed), strict=True):
         cells = {key: row[column] for key, column in at.items()}
         game, player = (
-            spelt.setdefault((cell := cells.get(key, "")).casefold(), cell) for key in ("game", "player")
+            spelt.setdefault(folded(cell := cells.get(key, "")), cell) for key in ("game", "player")
         )
         try:
             for key in ("game", "player", "item"):
@@ -72,10 +72,10 @@ def read_orders(
     for game, players in events.items():
         sides = [
             Logged(name, _race(own, rules, matchup), results.get((game, name)), [event[1:] for event in own])
-            for name, own in sorted(players.items(), key=lambda entry: entry[0].casefold())
+            for name, own in sorted(players.items(), key=lambda entry: folded(entry[0]))
         ]
         seen = [rules.items[item].race for _, what, item in sides[0].events if what == SEEN]
-        games.append(game_of(game.casefold(), sides, next(iter(seen), matchup.enemy), rules))
+        games.append(game_of(folded(game), sides, next(iter(seen), matchup.enemy), rules))
     return games
 
 

@@ -5,7 +5,7 @@ import numpy as np
 from mimicraft.errors import InputError, unknown_name
 from mimicraft.readers.tables.grid import Grid
 from mimicraft.readers.tables.logs import LOST, ORDERED, SEEN, Logged, game_of
-from mimicraft.readers.tables.times import TIME_COLUMNS, log_seconds, numbers
+from mimicraft.readers.tables.times import TIME_COLUMNS, is_time, log_seconds, numbers
 from mimicraft.records.game import Game
 from mimicraft.records.sides import Matchup
 from mimicraft.records.state import State
@@ -56,12 +56,13 @@ def _places(grid: Grid, names: list[str], matchup: Matchup) -> dict[int, int]:
     }
     places: dict[int, int] = {}
     for column, heading in enumerate(grid.header):
-        if heading and plain(heading) not in index:
-            raise unknown_name("column", heading, names)
-        if heading:
-            if index[plain(heading)] in places.values():
-                raise InputError(f"several columns are named {heading!r}")
-            places[column] = index[plain(heading)]
+        if (place := index.get(plain(heading))) in places.values():
+            raise InputError(f"several columns are named {heading!r}")
+        if place is not None:
+            places[column] = place
+        elif heading and any(is_time(row[column]) for _, row in grid.rows):  # remarks are passed over
+            cause = unknown_name("column", heading, names)
+            raise InputError(f"read as state vectors, for want of a column named item: {cause}")
     if index["time"] not in places.values():
         raise InputError("no column is named time")
     return places

@@ -89,7 +89,7 @@ def _table(path: Path, grid: Grid, unit: str | None) -> Table:
             parts = [part.strip() for part in row[label].split("|") if part.strip() not in ("", "?")]
             labels = tuple(spelt.setdefault(plain(part) or part, part) for part in parts)
         if not (timings or labels):
-            continue  # a row of units or of dashes
+            continue  # a row of units
         orders = sorted(Order(time, item, 0) for item, time in timings.items())
         game = blake2b(f"{key}{alike[key]}".encode(), digest_size=10).hexdigest()
         builds.append(Build(game, orders, timings, labels=labels))
