@@ -1,18 +1,17 @@
-import contextlib
-
 import pytest
-from forge import Forge, encode, pack, simple_game
+from forge import Forge, encode, simple_game
+from forge_broodwar import DEPOT, DRONE, SCV, Rep
+from forge_broodwar import pack as pack_rep
+from fuzz import Mutator, outcome
 from hypothesis import given
 from hypothesis import strategies as st
 
 import mimicraft
 from mimicraft.readers.files import MAX_FILE_BYTES
-from mimicraft.readers.sc2.archive import Archive
 from mimicraft.readers.sc2.replay import parse_replay
 from mimicraft.readers.sc2.tagged import decode
 
 GOOD = simple_game(0).data()
-PARTS = ("replay.details", "replay.initData", "replay.gamemetadata.json", "replay.tracker.events")
 
 values = st.recursive(
     st.none() | st.integers(-(2**61), 2**61) | st.binary(max_size=200),
@@ -54,18 +53,18 @@ def test_a_huge_file_a_folder_and_a_missing_file_are_refused(tmp_path):
             mimicraft.read_replay(tmp_path / name)
 
 
-@given(
-    st.sampled_from(PARTS),
-    st.lists(st.tuples(st.floats(0, 0.999), st.integers(0, 255)), min_size=1, max_size=4),
-)
-def test_damage_inside_a_part_gives_a_record_or_an_input_error(name, changes):
-    archive = Archive(GOOD)
-    parts = {part: bytearray(archive.read(part)) for part in PARTS}
-    for place, byte in changes:
-        parts[name][int(place * len(parts[name]))] = byte
-    with contextlib.suppress(mimicraft.InputError):
-        game = parse_replay(pack(archive.header, {part: bytes(data) for part, data in parts.items()}))
-        assert all(order.time >= 0 for player in game.players for order in player.orders)
+@pytest.mark.parametrize("seed", range(4))
+def test_a_mutated_replay_gives_a_sound_record_or_an_input_error(seed):
+    rep = (
+        Rep()
+        .train(1, SCV, at=1)
+        .morph(1, DRONE, [1, 2])
+        .build(50, DEPOT, 5, x=10)
+        .click(2, 5, 9, 9)
+        .leave(99, 0)
+    )
+    mutate = Mutator(GOOD if seed % 2 else pack_rep(rep.header(), rep.commands()), seed)
+    assert {outcome(mutate()) for _ in range(300)} == {"record", "refused"}
 
 
 def test_fields_and_events_of_a_later_patch_are_passed_over():

@@ -44,6 +44,7 @@ def battle(
     watch: Annotated[Path | None, Option(metavar="FILE.html", help="Write the first as a page.")] = None,
     seed: options.Seed = 0,
     jobs: options.Jobs = None,
+    cluster: options.Cluster = None,
     as_json: options.Json = False,
 ) -> None:
     """Set two armies and their controllers against each other."""
@@ -77,6 +78,7 @@ def tune(
     games: Annotated[int, Option(metavar="N", help="Fresh battles to score the result on.")] = 200,
     seed: options.Seed = 0,
     jobs: options.Jobs = None,
+    cluster: options.Cluster = None,
     as_json: options.Json = False,
 ) -> None:
     """Tune the Bayesian unit's tables for a fight. After a stop, the same command goes on."""

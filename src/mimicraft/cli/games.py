@@ -60,6 +60,7 @@ def play(
     ] = None,
     seed: options.Seed = 0,
     jobs: options.Jobs = None,
+    cluster: options.Cluster = None,
     as_json: options.Json = False,
 ) -> None:
     """Play whole games with a model or a script."""

@@ -21,6 +21,7 @@ Matchup = Annotated[
 Json = Annotated[bool, Option("--json", help="Print one JSON value.")]
 Seed = Annotated[int, Option(min=0, help="The same seed gives the same result.")]
 Jobs = Annotated[int | None, Option("--jobs", "-j", min=1, help="Processes.  [default: up to one a core]")]
+Cluster = Annotated[str | None, Option(metavar="ADDRESS", help="Run on this Dask scheduler's workers.")]
 Strategy = Annotated[str | None, Option(metavar="NAME", help="Play this strategy; part of its name will do.")]
 Clusters = Annotated[int | None, Option(min=1, help="Strategies to find.  [default: as many as stand apart]")]
 Unit = Annotated[

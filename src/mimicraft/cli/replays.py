@@ -51,11 +51,12 @@ def ingest(
     paths: options.Paths,
     store: Annotated[Path, Option("--output", "-o", metavar="STORE", help="The folder to create or add to.")],
     jobs: options.Jobs = None,
+    cluster: options.Cluster = None,
     as_json: options.Json = False,
 ) -> None:
     """Add replays to a store of Parquet tables."""
     with progress_bar() as progress:
-        tally = mimicraft.ingest(paths, store, jobs=jobs, progress=progress)
+        tally = mimicraft.ingest(paths, store, jobs=jobs, cluster=cluster, progress=progress)
     result = vars(tally) | {"skipped": [entry._asdict() for entry in tally.skipped]}
     emit(
         result, as_json, lambda _: [f"Added {plural(tally.read, 'game')} to {store}", *account_lines(result)]

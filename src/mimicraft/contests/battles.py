@@ -25,7 +25,7 @@ from mimicraft.intervals import win_record
 from mimicraft.micro.inference import Brain
 from mimicraft.micro.outcome import Outcome, joined
 from mimicraft.micro.tables import Tables, shipped_tables
-from mimicraft.parallel import Progress, no_progress, run_all
+from mimicraft.parallel import Jobs, Progress, no_progress, run_all, workers
 from mimicraft.report import pages
 
 UNITS_A_BATCH, EPISODES_A_BATCH = 2400, 256
@@ -52,6 +52,7 @@ def battle(
     watch: str | Path | None = None,
     seed: int = 0,
     jobs: int | None = None,
+    cluster: str | None = None,
     progress: Progress = no_progress,
 ) -> dict[str, Any]:
     """What `mimicraft battle --json` prints. `tables` and the sliders are red's."""
@@ -60,6 +61,8 @@ def battle(
     check_numbers(games=games, seed=seed)
     if engine == "smax" and watch:
         raise InputError("only battles in the arena can be watched")
+    if engine == "smax" and cluster:
+        raise InputError("SMAX plays all its battles at once, on this machine; leave out the cluster")
     sliders = {"bravery": bravery, "cohesion": cohesion, "spacing": spacing}
     blue = blue or "focus"
     ours = controller(red, Tables.load(tables or tables_for(scenario)).tempered(**sliders))
@@ -74,7 +77,8 @@ def battle(
     fight = fight_of(red_army, blue_army, units, mixed, game, terrain or "open")
     if watch:
         pages.check_target(Path(watch))
-    outcome = score_in_arena(fight, ours, theirs, games, seed, jobs, progress)
+    with workers(jobs, cluster) as crew:
+        outcome = score_in_arena(fight, ours, theirs, games, seed, crew, progress)
     if watch:
         recording = Recording()
         result = fight.play(ours, theirs, (seed, SCORING), range(1), recording.add).result.item()
@@ -95,7 +99,7 @@ def score_in_arena(
     blue: Controller,
     games: int,
     seed: int,
-    jobs: int | None,
+    jobs: Jobs,
     progress: Progress,
 ) -> Outcome:
     # The first game is a batch of its own, so that it goes just the same when it is played again to watch.

@@ -18,7 +18,7 @@ from mimicraft.contests.series import Pairing, Played, Series
 from mimicraft.errors import InputError, unknown_name
 from mimicraft.intervals import win_record
 from mimicraft.micro.tables import Tables
-from mimicraft.parallel import Progress, no_progress, run_all
+from mimicraft.parallel import Jobs, Progress, no_progress, run_all, workers
 from mimicraft.readers.batch import PART_GAMES
 from mimicraft.readers.files import PathLike
 from mimicraft.records.game import Game
@@ -44,6 +44,7 @@ def play(
     record: PathLike | None = None,
     seed: int = 0,
     jobs: int | None = None,
+    cluster: str | None = None,
     progress: Progress = no_progress,
 ) -> dict[str, Any]:
     """What `mimicraft play --json` prints. Several opponents take turns."""
@@ -65,7 +66,8 @@ def play(
             raise InputError("only games in the arena can be watched")
         pages.check_target(Path(watch))
     new = set[str]()
-    played = list(recorded(play_all(series, pairings, bool(record), jobs, progress), record, new))
+    with workers(jobs, cluster) as crew:
+        played = list(recorded(play_all(series, pairings, bool(record), crew, progress), record, new))
     if watch and isinstance(series, InArena):
         pages.write(Path(watch), "game.html", game=filmed(series, pairings[0]))
     names = [one.name for one in series.pool]
@@ -95,7 +97,7 @@ def play_all(
     series: Series,
     pairings: Sequence[Pairing],
     record: bool,
-    jobs: int | None,
+    jobs: Jobs,
     progress: Progress,
     what: str = "Games",
 ) -> Iterator[Played]:

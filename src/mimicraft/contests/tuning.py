@@ -27,7 +27,7 @@ from mimicraft.micro.evolution import Evolution
 from mimicraft.micro.inference import Brain
 from mimicraft.micro.outcome import Outcome, joined
 from mimicraft.micro.tables import Tables
-from mimicraft.parallel import Progress, no_progress, run_all
+from mimicraft.parallel import Jobs, Progress, no_progress, run_all, workers
 
 # A batch of battles, each played once with each of a brain's sets of tables.
 Bout = Callable[[Brain, Key], Outcome]
@@ -57,6 +57,7 @@ def tune(
     games: int = 200,
     seed: int = 0,
     jobs: int | None = None,
+    cluster: str | None = None,
     progress: Progress = no_progress,
 ) -> dict[str, Any]:
     """Write tuned tables to `output`, and return what `mimicraft tune --json` prints."""
@@ -70,7 +71,7 @@ def tune(
         names = SCENARIOS if scenario == "all" else [scenario]
         bouts, task = smax_bouts(names, battles, seed), scenario
 
-        def score(brain: Brain) -> Outcome:
+        def score(brain: Brain, crew: Jobs) -> Outcome:
             return joined([score_in_smax(name, brain, games, seed, progress) for name in names])
 
     else:
@@ -78,16 +79,17 @@ def tune(
         enemy = controller(blue, Tables.load())
         bouts, task = arena_bouts(fight, enemy, battles), f"{fight} {blue}"
 
-        def score(brain: Brain) -> Outcome:
-            return score_in_arena(fight, brain, enemy, games, seed, jobs, progress)
+        def score(brain: Brain, crew: Jobs) -> Outcome:
+            return score_in_arena(fight, brain, enemy, games, seed, crew, progress)
 
-    journal = Journal(Path(output), f"{task} {before.to_dict()} {battles} {spread} {seed}", population)
-    resumed = min(len(journal.scores), generations)
-    journal.write_output(
-        evolve(before, bouts, journal, generations, population, spread, seed, jobs, progress)
-    )
-    after = tally(score(Brain([Tables.load(Path(output))])))
-    start_rate = tally(score(Brain([before])))["win_rate"]
+    with workers(jobs, cluster) as crew:
+        journal = Journal(Path(output), f"{task} {before.to_dict()} {battles} {spread} {seed}", population)
+        resumed = min(len(journal.scores), generations)
+        journal.write_output(
+            evolve(before, bouts, journal, generations, population, spread, seed, crew, progress)
+        )
+        after = tally(score(Brain([Tables.load(Path(output))]), crew))
+        start_rate = tally(score(Brain([before]), crew))["win_rate"]
     return after | {
         "start_win_rate": start_rate,
         "generations": generations,
@@ -133,7 +135,7 @@ def evolve(
     population: int,
     spread: float,
     seed: int,
-    jobs: int | None,
+    jobs: Jobs,
     progress: Progress,
 ) -> Tables:
     """All of a generation play the same battles with the same dice, and each generation has new ones."""

@@ -1,7 +1,7 @@
 """From paths to the sides to work on, with an account of all that was set aside."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from hashlib import blake2b
 from typing import Any, TypeVar
@@ -13,8 +13,10 @@ from mimicraft.readers.batch import Paths, read_games
 from mimicraft.readers.files import Skipped
 from mimicraft.records import Game
 from mimicraft.records.builds import Build
-from mimicraft.records.sides import KINDS, Matchup, Selection, Side, other_game, other_start, usual_start
+from mimicraft.records.sides import KINDS, Matchup, Selection, Side, Start, usual_start
 from mimicraft.rules import Rules, shipped_rules
+
+MOST_GAMES = 4000  # more add nothing to a model or its score, and would take a megabyte for every four
 
 Played = TypeVar("Played", Side, Build)
 
@@ -33,30 +35,36 @@ class Dataset:
 
 
 def gather(
-    paths: Paths, selection: Selection, jobs: int | None = None, progress: Progress = no_progress
+    paths: Paths,
+    selection: Selection,
+    jobs: int | None = None,
+    progress: Progress = no_progress,
+    most: int | None = MOST_GAMES,
+    trim: Callable[[Game], None] = lambda _: None,
 ) -> Dataset:
     """Games with different numbers of starting workers are never mixed."""
     reasons: dict[str, str | None] = {}
-
+    starts: dict[str, Start] = {}
     names: set[str] = set()
 
     def wanted(game: Game) -> bool:
         names.update(player.name for player in game.players)
-        reasons[game.id] = selection.reason(game)
+        reasons[game.id], starts[game.id] = (
+            selection.reason(game),
+            Start(game.date or "", game.game, game.workers),
+        )
         return reasons[game.id] is None
 
     if selection.rules:
         games, tally = read_logs(paths, wanted, selection.rules, selection.matchup, selection.unit)
     else:
-        games, tally = read_games(paths, wanted, jobs=jobs, progress=progress)
-    games = [game for game in games if reasons[game.id] is None]  # a longer copy may have been set aside
-    usual = next((name for name, _ in Counter(game.game for game in games).most_common(1)), None)
-    reasons |= {game.id: other_game(game.game) for game in games if game.game != usual}
-    games = [game for game in games if game.game == usual]
-    workers = usual_start(games)
-    reasons |= {game.id: other_start(game.workers, workers) for game in games if game.workers != workers}
+        games, tally = read_games(paths, wanted, most=most, trim=trim, jobs=jobs, progress=progress)
+    fitting = {game: start for game, start in starts.items() if reasons[game] is None}
+    usual, drawn = usual_start(fitting.values()), {game.id for game in games}
+    for game, start in fitting.items():
+        reasons[game] = start.unlike(usual) or (None if game in drawn else f"beyond a sample of {most:,}")
     set_aside = dict(Counter(filter(None, reasons.values())).most_common())
-    sides = [side for game in games if game.workers == workers for side in selection.sides(game)]
+    sides = [side for game in games if reasons[game.id] is None for side in selection.sides(game)]
     if not sides:
         if selection.player and names and selection.player.casefold() not in map(str.casefold, names):
             raise unknown_name("player", selection.player, sorted(names))

@@ -1,6 +1,8 @@
 """Sort a match-up's builds into strategies, as the user asked."""
 
+from collections import Counter
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any, Unpack
 
@@ -13,7 +15,8 @@ from mimicraft.models.tables import Timings, find_tables, gather_tables
 from mimicraft.parallel import Progress, no_progress
 from mimicraft.readers.batch import Paths
 from mimicraft.readers.files import PathLike
-from mimicraft.records.builds import Build, all_milestones
+from mimicraft.records.builds import COUNTED_BUILDINGS, Build, all_milestones
+from mimicraft.records.game import Game
 from mimicraft.records.sides import Filters, Matchup, Selection
 from mimicraft.rules import Rules
 from mimicraft.rules.checking import read_rules
@@ -64,7 +67,7 @@ def find_strategies(
             about |= timings.account()
         else:
             chosen = Selection.of(matchup, filters, read_rules(rules) if rules else None, unit)
-            dataset = gather(paths, chosen, jobs, progress)
+            dataset = gather(paths, chosen, jobs, progress, None, partial(_trim, until, method == "openings"))
             own = sort(
                 [side.build(dataset.rules) for side in dataset.sides], chosen.matchup.race, dataset.rules
             )
@@ -77,6 +80,24 @@ def find_strategies(
             about |= dataset.account()
     theirs = enemy and {"strategies": enemy.listed, "dendrogram": enemy.dendrogram}
     return about | {"method": method, "strategies": own.listed, "dendrogram": own.dendrogram, "enemy": theirs}
+
+
+def _trim(until: float, milestones: bool, game: Game) -> None:
+    """Every game counts towards shares and win rates, so each keeps only its early game and later firsts."""
+    for player in game.players:
+        counts, kept = Counter[str](), []
+        for order in player.orders:
+            if order.time > until and not milestones:
+                break
+            counts[order.item] += order.status != "cancelled"
+            if order.time <= until or counts[order.item] <= COUNTED_BUILDINGS:
+                kept.append(order)
+        player.orders, player.losses, player.sightings, player.economy = (
+            kept,
+            [],
+            [],
+            player.economy[:1].copy(),
+        )
 
 
 def enemy_openings(

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from mimicraft.errors import InputError
-from mimicraft.text_file import read_text
+from mimicraft.text_file import read_text, replace_text
 
 MAX_FILE_BYTES = 64 << 20
 STRANGER_GAMES = 4.0  # what everyone's habits count for, in games of this opponent
@@ -33,10 +33,7 @@ class Opponents:
         for name, chance in belief.items():  # openings of other models, for other match-ups, are left alone
             games[name] = MEMORY * games.get(name, 0) + chance
         if self._path:
-            self._path.parent.mkdir(parents=True, exist_ok=True)
-            partial = self._path.with_name(f".{self._path.name}.{os.getpid()}.partial")
-            partial.write_text(json.dumps(self._games, indent=1), encoding="utf-8")
-            partial.replace(self._path)
+            replace_text(self._path, json.dumps(self._games, indent=1))
 
     def _read(self, default: dict[str, dict[str, float]]) -> dict[str, dict[str, float]]:
         if not (self._path and self._path.exists()):

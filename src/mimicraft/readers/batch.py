@@ -1,12 +1,13 @@
 """Read many games, from any mix of files, folders, zips and stores. One bad file never stops the rest."""
 
 import os
+from bisect import insort
 from collections.abc import Callable, Container, Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from mimicraft.errors import InputError
-from mimicraft.parallel import Progress, no_progress, run_all
+from mimicraft.parallel import Jobs, Progress, no_progress, run_all, workers
 from mimicraft.readers.files import PathLike, Skipped, Source, contents, find_sources, try_reading
 from mimicraft.records import Game
 
@@ -33,34 +34,52 @@ def read_games(
     paths: Paths,
     wanted: Callable[[Game], bool] = lambda _: True,
     *,
+    most: int | None = None,
+    trim: Callable[[Game], None] = lambda _: None,
     jobs: int | None = None,
     progress: Progress = no_progress,
 ) -> tuple[list[Game], Tally]:
-    """Each wanted game once, in order of id. Of two copies of a game, the longer is kept."""
-    tally, games, lengths = Tally(), {}, dict[str, float]()
+    """Each wanted game once, in order of id. Of two copies of a game, the longer is kept.
+
+    To bound memory, `most` keeps a fair sample, and `trim` may drop parts of each game as it comes.
+    """
+    tally, games, lengths = Tally(), dict[str, Game](), dict[str, float]()
+    kept: list[
+        str
+    ] = []  # in order. Ids are digests, so the lowest are a sample that no order of files changes
 
     def new_and_wanted(game: Game) -> bool:
         tally.duplicates += game.id in lengths
         if game.seconds <= lengths.get(game.id, -1):
             return False
         lengths[game.id] = game.seconds
-        return wanted(game)
+        return wanted(game) and (len(kept) != most or game.id <= kept[-1])
 
     for _, game in _stream(as_paths(paths), tally, new_and_wanted, (), jobs, progress):
+        trim(game)
+        if game.id not in games:
+            insort(kept, game.id)
         games[game.id] = game
+        if most and len(kept) > most:
+            del games[kept.pop()]
     tally.read = len(lengths)
-    return [games[game_id] for game_id in sorted(games)], tally
+    return [games[game_id] for game_id in kept], tally
 
 
 def ingest(
-    paths: Paths, store: PathLike, *, jobs: int | None = None, progress: Progress = no_progress
+    paths: Paths,
+    store: PathLike,
+    *,
+    jobs: int | None = None,
+    cluster: str | None = None,
+    progress: Progress = no_progress,
 ) -> Tally:
     """Add to a store the games that it does not have. Whatever stops this, running it again finishes it."""
     from mimicraft.records.store import File, Store
 
     paths, tally = as_paths(paths), Tally()
     require(paths)
-    with Store.writing(Path(store)) as tables:
+    with workers(jobs, cluster) as crew, Store.writing(Path(store)) as tables:
         stored = tables.index()
         known = {(file.path, file.stamp) for file in tables.files()}
         games: dict[str, Game] = {}
@@ -72,7 +91,7 @@ def ingest(
             games.clear()
             files.clear()
 
-        for source, game in _stream(paths, tally, lambda _: True, known, jobs, progress, tables.folder):
+        for source, game in _stream(paths, tally, lambda _: True, known, crew, progress, tables.folder):
             is_new = game.id not in stored and game.id not in games
             tally.read += is_new
             tally.duplicates += not is_new
@@ -104,7 +123,7 @@ def _stream(
     tally: Tally,
     wanted: Callable[[Game], bool],
     known: Container[tuple[str, str]],
-    jobs: int | None,
+    jobs: Jobs,
     progress: Progress,
     target: Path | None = None,
 ) -> Iterator[tuple[Source | None, Game]]:

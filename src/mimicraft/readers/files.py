@@ -55,11 +55,11 @@ def read_replay(path: PathLike) -> Game:
     return game
 
 
-def contents(sources: Iterable[Source]) -> Iterator[Path | bytes | InputError]:
-    """What to hand a worker for each source. A zip is opened once, here, so that no worker holds it."""
+def contents(sources: Iterable[Source]) -> Iterator[bytes | InputError]:
+    """What to hand a worker for each source. It is read here, so that workers need none of our files."""
     for (path, zipped), group in groupby(sources, lambda source: (source.path, bool(source.member))):
         if not zipped:
-            yield from (path for _ in group)
+            yield from (_file_contents(path) for _ in group)
             continue
         try:
             pack = zipfile.ZipFile(path)
@@ -76,18 +76,24 @@ def contents(sources: Iterable[Source]) -> Iterator[Path | bytes | InputError]:
                     yield InputError(f"cannot be unzipped: {error}")
 
 
-def try_reading(content: Path | bytes | InputError) -> Game | InputError:
+def _file_contents(path: Path) -> bytes | InputError:
     try:
-        if isinstance(content, Path):
-            if content.is_dir():
-                raise InputError("a folder, not a replay")
-            with content.open("rb") as file:
-                content = file.read(_within_limit(content.stat().st_size))
-        if isinstance(content, InputError):
-            return content
-        return broodwar.parse_replay(content) if broodwar.is_replay(content) else sc2.parse_replay(content)
+        if path.is_dir():
+            raise InputError("a folder, not a replay")
+        size = _within_limit(path.stat().st_size)
+        with path.open("rb") as file:
+            return file.read(size)
     except OSError as error:
         return InputError(f"cannot be read: {error.strerror or error}")
+    except InputError as error:
+        return error
+
+
+def try_reading(content: bytes | InputError) -> Game | InputError:
+    if isinstance(content, InputError):
+        return content
+    try:
+        return broodwar.parse_replay(content) if broodwar.is_replay(content) else sc2.parse_replay(content)
     except InputError as error:
         return error
 

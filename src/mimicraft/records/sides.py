@@ -142,8 +142,9 @@ class Selection:
 
     def _against_game(self, game: Game) -> str | None:
         day = datetime.date.fromisoformat(game.date[:10]) if game.date else None
-        if self.game and plain(self.game) != plain(game.game):
-            return other_game(game.game)
+        start = Start("", game.game, game.workers)
+        if reason := start.unlike(start._replace(game=self.game or game.game)):
+            return reason
         if game.kind != "1v1":
             return KINDS[game.kind]
         if not any(self._in_matchup(game)):
@@ -154,9 +155,7 @@ class Selection:
             return "another patch"
         if (self.since or self.until) and not (day and (self.since or day) <= day <= (self.until or day)):
             return "outside the dates"
-        if self.workers and game.workers != self.workers:
-            return other_start(game.workers, self.workers)
-        return None
+        return start.unlike(start._replace(workers=self.workers or game.workers))
 
     def _against(self, player: Player) -> str | None:
         if not player.name and not len(player.economy):
@@ -179,18 +178,29 @@ def _day(day: object) -> datetime.date | None:
         raise InputError(f"{day!r} is not a date; write it as 2025-06-30") from error
 
 
-def other_game(game: str) -> str:
-    return f"another game ({game})"
+class Start(NamedTuple):
+    """Games that differ in more than their date are never mixed."""
+
+    date: str
+    game: str
+    workers: int | None
+
+    def unlike(self, other: "Start") -> str | None:
+        if plain(self.game) != plain(other.game):
+            return f"another game ({self.game})"
+        return (
+            None
+            if self.workers == other.workers
+            else f"starts with {self.workers} workers, not {other.workers}"
+        )
 
 
-def other_start(workers: int | None, wanted: int | None) -> str:
-    return f"starts with {workers} workers, not {wanted}"
-
-
-def usual_start(games: Iterable[Game]) -> int | None:
-    """The commonest number of starting workers; of two as common, the more recent."""
-    newest_first = sorted(games, key=lambda game: game.date or "", reverse=True)
-    return next((workers for workers, _ in Counter(g.workers for g in newest_first).most_common(1)), None)
+def usual_start(starts: Iterable[Start]) -> Start:
+    """The commonest; of two as common, the more recent."""
+    counts = Counter(
+        start._replace(date="") for start in sorted(starts, key=lambda start: start[:2], reverse=True)
+    )
+    return next((start for start, _ in counts.most_common(1)), Start("", "", None))
 
 
 def sampled(side: Side, rules: Rules) -> Iterator[State]:

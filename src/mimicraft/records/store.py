@@ -6,6 +6,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from io import BytesIO
 from operator import attrgetter
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -15,6 +16,7 @@ import polars as pl
 from filelock import FileLock
 
 from mimicraft.errors import InputError
+from mimicraft.records.columns import records
 from mimicraft.records.game import ECONOMY, STORE_MARKER, Game, Loss, Order, Player, Score, Sighting
 
 FORMAT = 1
@@ -155,7 +157,9 @@ class Store:
         for table, frame in _tables(games, files).items():
             (self.folder / table).mkdir(exist_ok=True)
             with (self.folder / ".incoming" / table).open("wb") as file:
-                frame.write_parquet(file)
+                # Through memory, so that a full disk is the system's own error and not one of Polars.
+                frame.write_parquet(packed := BytesIO())
+                file.write(packed.getbuffer())
                 file.flush()
                 os.fsync(file.fileno())
         for table in SCHEMAS:
@@ -175,22 +179,35 @@ class Store:
             if wanted(game):
                 games.append(game)
 
-        def sides(table: str) -> Iterator[tuple[Player, pl.DataFrame]]:
+        def sides(table: str) -> tuple[pl.DataFrame, list[tuple[Player, slice]]]:
+            """The wanted games' rows, and where each player's are."""
             frame = self._read(table, part).filter(pl.col("game_id").is_in([game.id for game in games]))
-            for (game_id, number), rows in frame.partition_by(
-                *_SIDE, as_dict=True, include_key=False
-            ).items():
-                yield players[game_id][number], rows
+            runs = frame.group_by(*_SIDE, maintain_order=True).len().iter_rows()
+            places, first = [], 0
+            for game_id, number, count in runs:
+                places.append((players[game_id][number], slice(first, first := first + count)))
+            return frame.drop(*_SIDE), places
 
         if games:
-            for player, rows in sides("starts"):
-                player.start = dict(rows.iter_rows())
-            for player, rows in sides("economy"):
-                player.economy = np.ascontiguousarray(rows.to_numpy()).view(ECONOMY)[:, 0]
+            frame, places = sides("starts")
+            for player, rows in places:
+                player.start = dict(frame[rows].iter_rows())
+            frame, places = sides("economy")
+            economy = np.ascontiguousarray(frame.to_numpy()).view(ECONOMY)[:, 0]
+            for player, rows in places:
+                player.economy = economy[rows].copy()
             for table, record in (("orders", Order), ("losses", Loss), ("sightings", Sighting)):
-                for player, rows in sides(table):
-                    setattr(player, table, list(map(record._make, rows.iter_rows())))
+                frame, places = sides(table)
+                events = records(record, *map(_values, frame))
+                for player, rows in places:
+                    setattr(player, table, events[rows])
         return games
+
+
+def _values(column: pl.Series) -> list[Any]:
+    """Equal names share one string, which halves what a game takes."""
+    values, shared = column.to_list(), dict[str, str]()
+    return list(map(shared.setdefault, values, values)) if column.dtype == _TEXT else values
 
 
 def _tables(games: Sequence[Game], files: Sequence[File]) -> dict[str, pl.DataFrame]:

@@ -8,7 +8,7 @@ from mimicraft.readers.books import ledger as due
 from mimicraft.readers.books.layout import LOST, NO_ROLE, NOTHING, QUEUED, SUPPLY, UNQUEUED, WORKER, layout
 from mimicraft.readers.books.ledger import ORDER, PURSE, Ledger, add, end, leave, mine, schedule
 from mimicraft.readers.books.verdicts import QUEUE, enqueue, go_on, start, take_out, unqueue
-from mimicraft.readers.columns import STATUSES, records, where
+from mimicraft.records.columns import STATUSES, records, where
 from mimicraft.records.game import ECONOMY, Order, Player, Score
 from mimicraft.rules import Rules, tech_tree
 from mimicraft.rules.tree import Floats

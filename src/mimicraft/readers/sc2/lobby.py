@@ -13,6 +13,7 @@ from mimicraft.records.game import Player, Result
 
 RESULTS: dict[int, Result] = {1: "win", 2: "loss", 3: "tie"}
 RACES = {"Terr": "Terran", "Prot": "Protoss", "Zerg": "Zerg"}
+MOST_TEAMS = 256
 SPEEDS = (0.6, 0.8, 1.0, 1.2, 1.4)
 
 
@@ -63,7 +64,7 @@ def read_lobby(archive: Archive, tracker: Tracker) -> Lobby:
             name=name,
             race=RACES.get(extra.get("AssignedRace")),  # the details have it in the client's language
             result=RESULTS.get(seat[8]),
-            team=int(seat[5]),
+            team=range(MOST_TEAMS).index(seat[5]),
             rating=int(extra["MMR"]) if 0 < extra.get("MMR", 0) < 1 << 16 else None,
             computer=seat[4] == 3,
         )

@@ -7,9 +7,9 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from mimicraft.kernel import Table
-from mimicraft.readers.columns import STATUSES, records, where
 from mimicraft.readers.sc2.catalog import LOOPS_PER_SECOND, NOTHING
 from mimicraft.readers.sc2.units import CANCELLED, FINISHED, NEVER, Census
+from mimicraft.records.columns import STATUSES, records, where
 from mimicraft.records.game import ECONOMY, Loss, Order, Player, Score, Sighting
 
 SUPPLY_UNIT = 4096

@@ -6,6 +6,7 @@ from typing import Literal
 
 import numpy as np
 
+from mimicraft.clock import MAX_SECONDS
 from mimicraft.errors import InputError
 from mimicraft.readers.sc2.archive import Archive
 from mimicraft.readers.sc2.catalog import LOOPS_PER_SECOND, catalog_of
@@ -87,6 +88,8 @@ def _read_tracker(archive: Archive, header: Header) -> Tracker:
     if not events:
         raise InputError("anonymised replay: its tracker events have been removed")
     tracker = decode_tracker(events)
+    if header.loops < 0 or tracker.loop.max(initial=header.loops) > MAX_SECONDS * LOOPS_PER_SECOND:
+        raise InputError(f"damaged replay: by its clock it lasts over {MAX_SECONDS // 3600} hours")
     if header.build < FIRST_FINE_POSITIONS_BUILD:
         tracker.fields[(tracker.kind == BORN) | (tracker.kind == INIT), 5:7] *= 4
         tracker.fields[tracker.kind == DIED, 3:5] *= 4

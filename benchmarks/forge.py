@@ -3,9 +3,11 @@
 import bz2
 import json
 import struct
+from functools import lru_cache
 
 from mimicraft.readers.sc2.archive import _cipher, _hash
 
+PARTS = ("replay.details", "replay.initData", "replay.gamemetadata.json", "replay.tracker.events")
 STARTS = {"Terran": ("CommandCenter", "SCV"), "Protoss": ("Nexus", "Probe"), "Zerg": ("Hatchery", "Drone")}
 
 
@@ -42,10 +44,15 @@ def _encrypt(words, name):
     return out
 
 
-def pack(header, parts, claimed_size=None):
+@lru_cache(maxsize=8)
+def squeezed(plain):
+    return min(plain, b"\x10" + bz2.compress(plain), key=len)
+
+
+def pack(header, parts, claimed_size=None, squeeze=squeezed):
     body, hashes, blocks = b"", [], []
     for i, (name, plain) in enumerate(parts.items()):
-        packed = min(plain, b"\x10" + bz2.compress(plain), key=len)
+        packed = squeeze(plain)
         hashes += [_hash(name, 1), _hash(name, 2), 0, i]
         blocks += [32 + len(body), len(packed), claimed_size or len(plain), 0x81000200]
         body += packed

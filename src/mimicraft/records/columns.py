@@ -11,7 +11,7 @@ from mimicraft.records.game import Loss, Order, Sighting
 
 STATUSES = np.array(["unfinished", "done", "cancelled", "destroyed"], object)
 
-Record = TypeVar("Record", Order, Loss, Sighting)
+Record = TypeVar("Record", bound=Order | Loss | Sighting)
 
 
 def where(known: NDArray[np.bool_], values: NDArray[Any]) -> NDArray[np.object_]:
