@@ -3,6 +3,7 @@
 Usage: ship_openings.py FOLDER, where FOLDER holds the ARFF files of Weber and Mateas's table.
 """
 
+import re
 import sys
 from pathlib import Path
 
@@ -18,6 +19,11 @@ SOURCE = "Ben Weber and Michael Mateas's table (A Data Mining Approach to Strate
 def ship(tables, matchup):
     model = mimicraft.learn(tables, matchup, openings=shipped_file("broodwar"), holdout=0)
     model.about.update(source=SOURCE, set_aside={}, duplicates=0)
+    # Nobody would type the table's headings, such as ProtossObservory.
+    for heading in [
+        name for name in model.openings.items.aliases if re.match(rf"{model.matchup.enemy}\w", name)
+    ]:
+        del model.openings.items.aliases[heading]
     model.save(path := SHIPPED / f"broodwar-{matchup}.model")
     return f"{path.name}: {model.about['games']} games, {path.stat().st_size / 1e6:.2f} MB"
 

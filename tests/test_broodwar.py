@@ -45,6 +45,9 @@ def assert_possible(player):
     for order in player.orders:
         item = RULES.items[order.item]
         assert all(done.get(name, 1e9) <= order.time for name in (*item.needs, *item.made_by)), order
+        assert not item.gas or any(
+            RULES.items[name].role == "gas" and done[name] <= order.time for name in done
+        )
         if order.status == "done":
             done.setdefault(order.item, order.end)
     scores = player.economy
@@ -144,7 +147,7 @@ def test_shipped_models_know_the_games_names_and_give_credit():
         assert str(model.matchup) == matchup and "Weber" in model.about["source"]
         assert all(model.openings.items.knows(item.name) for item in RULES.of_race(model.matchup.enemy))
     with pytest.raises(InputError, match="did you mean 'Templar Archives'"):
-        mimicraft.scout("broodwar-TvP", ["Templar Archivs@4:20"])
+        mimicraft.scout("broodwar-TvP", ["Archivs@4:20"])
 
 
 @pytest.mark.parametrize("format_", ["pre-1.18", "1.18-1.20", "1.21+"])
@@ -174,6 +177,12 @@ def test_a_larva_that_is_selected_again_did_not_morph(read):
     assert started(read(rep).players[1]) == expected
 
 
+def test_a_press_for_a_level_that_is_locked_is_another_try_at_the_last(real):
+    game = next(game for path, game, _ in real if path.stem == "3f06f751e8ea")
+    orders = next(player.orders for player in game.players if player.name == "D3")
+    assert [int(o.time) for o in orders if o.item.startswith("Terran Infantry Weapons")][:2] == [635, 849]
+
+
 def test_cancels(read):
     rep = Rep().build(90, HATCHERY, 1, x=10, player=1).give(100, 1, [1], b"\x18")
     rep.train(1, SCV, at=1).give(5, 0, [1], b"\x20\xfe\x00")
@@ -195,6 +204,9 @@ def test_observers_names_and_results(read):
     for encoding, format_ in (("cp949", "pre-1.18"), ("utf-8", "1.21+")):
         rep = Rep((korean.encode(encoding), "Terran"), *players, title=b"\x07" + "투혼".encode("cp949"))
         rep.build(50, DEPOT, 5, x=10).build(60, POOL, 9, x=90, player=2).leave(100, player=1)
+        for second in range(10):
+            rep.train(second, SCV, at=1).morph(second, DRONE, [second], player=2)
+        rep.train(1, 64, at=3, player=1)
         game = read(rep, format_)
         assert (game.map, game.kind) == ("투혼", "1v1")
         assert [(p.name, p.result) for p in game.players] == [(korean, None), ("Bob", None)]

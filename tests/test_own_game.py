@@ -72,6 +72,8 @@ def test_rules_as_people_type_them(tmp_path):
         "\ufeff" + ORDERS.replace("\n", "\r\n"),
         ORDERS.replace(",", ";").replace(".", ","),
         ORDERS.replace(",", "\t"),
+        ORDERS.replace("Town Hall", "Town_Hall").replace(",", " "),
+        ORDERS + "1,Ann,-1,Smithy\n1,Ann,,Stable\n",
         "Season 3,,,\n\n" + ORDERS.replace("\n", "\n,,,\n"),
         ORDERS.replace("item", " Item ")
         .replace("Town Hall", "town_hall")
@@ -116,7 +118,9 @@ def test_the_state_vectors_of_a_replay_give_its_orders_back(data, tmp_path):
         (ORDERS.replace("Cottage", "Cotage"), "line 3: unknown item 'Cotage'; did you mean 'Cottage'"),
         (ORDERS.replace("20.5", "soon"), "line 3, time: 'soon'"),
         (ORDERS.replace("time", "frame"), "no speed"),
-        ("0 5 0 0\n5 6 0 0\n", "4 numbers, where a state vector of VvV has 24"),
+        ("0 5 0 0\n5 6 0 0\n", "4 numbers, where a state vector of Village v Village has 24"),
+        (ORDERS.replace("player", "plyer"), "did you mean 'player'"),
+        ("time,item,what\n1,Peasant,lost\n", "name it event"),
         (STATES.replace("Peasant", "Pesant"), "did you mean 'Peasant'"),
     ],
 )
@@ -178,6 +182,18 @@ def test_a_bot_plays_an_opening_through_the_pipe():
     assert made.count("SCV") >= 10 and {"SupplyDepot", "Barracks", "Refinery"} <= set(made)
 
 
+def test_bwapis_names_mean_the_same_and_late_sightings_change_no_opening():
+    ours, theirs = (mimicraft.Pipe("broodwar-PvT") for _ in range(2))
+    answer = ours.answer({"time": 240, "saw": {"Factory": 2}, "started": {"2nd Factory": 200}})
+    assert answer == theirs.answer(
+        {"time": 240, "saw": {"Terran_Factory": 2}, "started": {"2nd factory": 200}}
+    )
+    assert answer["opening"] == "2 Factory"
+    assert (
+        ours.answer({"time": 900})["openings"] == ours.answer({"time": 901, "saw": ["Dropship"]})["openings"]
+    )
+
+
 def test_each_line_gets_one_answer_and_a_bad_one_changes_nothing():
     lines = [
         '{"time": 210, "saw": {"Protoss_Citadel_of_Adun": 1, "Critter": 1}}',
@@ -191,7 +207,7 @@ def test_each_line_gets_one_answer_and_a_bad_one_changes_nothing():
     mimicraft.Pipe("broodwar-TvP").run(io.BytesIO("\n".join(lines).encode()), out := io.BytesIO())
     first, *bad, later, fresh = map(json.loads, out.getvalue().splitlines())
     for answer, cause in zip(
-        bad, ("send new_game", "did you mean 'time'", "from 0", "too large"), strict=True
+        bad, ("send new_game", "did you mean 'time'", "from 0 to", "too large"), strict=True
     ):
         assert cause in answer["error"]
     assert first["ignored"] == ["Critter"] and later["opening"] == "Dark Templar"

@@ -20,7 +20,8 @@ def unknown_name(kind: str, name: str, known: Iterable[str]) -> InputError:
         (key for key in choices if typed in key and len(typed) > 2),
         key=lambda key: (not key.startswith(typed), " " in key, len(key)),
     )
-    if near := get_close_matches(typed, choices, n=1, cutoff=0.75) or initials or longer:
+    by_word = [key for key in choices if get_close_matches(typed, key.split(), cutoff=0.8)]
+    if near := get_close_matches(typed, choices, n=1, cutoff=0.75) or initials or longer or by_word:
         meant = " or ".join(repr(choices[key]) for key in near[:2])
         return InputError(f"unknown {kind} {name!r}; did you mean {meant}?")
     listed = ", ".join(list(choices.values())[:12]) + (", ..." if len(choices) > 12 else "")

@@ -9,16 +9,16 @@ from typing import IO, Any
 import numpy as np
 
 from mimicraft.adapters.stock import Stock
-from mimicraft.agent.lookout import OPENING_SECONDS
 from mimicraft.clock import MAX_SECONDS
 from mimicraft.errors import InputError, unknown_name
 from mimicraft.models.model import Model, opened
 from mimicraft.readers.files import PathLike
-from mimicraft.records.builds import milestone
+from mimicraft.records.builds import parse_milestone
 from mimicraft.records.game import Sighting
-from mimicraft.spelling import plain
+from mimicraft.spelling import plain, without_race
 
 MAX_LINE_BYTES, MOST_OF_AN_ITEM, LARGEST, MOST_NUMBERED = 1 << 20, 2000, 1e9, 20
+LATEST_OPENING = 600  # seconds; what is seen later tells of the middle game
 FIGURES = ("minerals", "gas", "mineral_rate", "gas_rate", "supply", "supply_cap", "larvae")
 KEYS = ("time", "new_game", "strategy", "saw", "started", "coverage", "have", "making", *FIGURES)
 
@@ -40,18 +40,21 @@ class Pipe:
     def answer(self, message: dict[str, Any]) -> dict[str, Any]:
         """Raises InputError for a bad message, which then changes nothing."""
         _check(message)
+        if "have" in message and not self._stock:
+            raise InputError(
+                "this model predicts openings only, so leave out have; learn from replays for orders"
+            )
         if message.get("new_game"):
             self._begin(message.get("strategy", self._strategy))
         elif "strategy" in message:
             raise InputError("a strategy is for a whole game; send it with new_game")
         if (time := float(message.get("time", self._time))) < self._time:
             raise InputError(f"time {time:g} is before {self._time:g}; send new_game to start again")
-        self._time, ignored = time, self._see(message)
-        if self._belief is None or time <= OPENING_SECONDS or "saw" in message:
-            seen, coverage = list(self._seen.values()), message.get("coverage")
-            # Later than this, the absence of news says nothing of an opening.
-            then = max([min(time, OPENING_SECONDS), *(one.time for one in seen)])
-            openings = self._model.openings.predict(seen, then, coverage)
+        before, self._time = self._time, time
+        ignored = self._see(message)
+        if self._belief is None or before <= LATEST_OPENING:
+            seen, then = list(self._seen.values()), min(time, LATEST_OPENING)
+            openings = self._model.openings.predict(seen, then, message.get("coverage"))
             self._belief = {"opening": next(iter(openings)), "openings": openings}
         answer = {"time": time, **self._belief}
         if self._stock and self._manager and "have" in message:
@@ -70,23 +73,27 @@ class Pipe:
         return answer | {"ignored": ignored}
 
     def _see(self, message: dict[str, Any]) -> list[str]:
-        items, ignored = self._model.openings.items, []
-        saw = message.get("saw", {})
-        starts = {plain(name): time for name, time in message.get("started", {}).items()}
-        for given, count in (Counter(saw) if isinstance(saw, list) else saw).items():
-            # BWAPI puts the race before a unit's name.
-            name = given if items.knows(given) else given.partition("_")[2]
+        items, saw, ignored = self._model.openings.items, message.get("saw", {}), []
+
+        def named(given: str) -> str:
+            name = without_race(given, items.knows)
             if not items.knows(name):
                 ignored.append(given)
+            return name if (i := items.find(name)) is None else items.names[i]
+
+        starts = {}
+        for given, time in message.get("started", {}).items():
+            item, number = parse_milestone(given)
+            starts[plain(named(item.lstrip("_"))), number] = min(time, self._time)
+        for given, count in (Counter(saw) if isinstance(saw, list) else saw).items():
+            if not items.knows(name := named(given)):
                 continue
             building = not self._stock or self._stock.is_enemy_building(name)
             for number in range(1, min(int(count), MOST_NUMBERED if building else 1) + 1):
-                if (plain(name), number) not in self._seen:
-                    started = starts.get(plain(milestone(given, number)))
-                    sighting = Sighting(self._time, name, started and min(started, self._time), number)
-                    self._seen[plain(name), number] = sighting
+                if (key := (plain(name), number)) not in self._seen:
+                    self._seen[key] = Sighting(self._time, name, starts.get(key), number)
                     if self._stock:
-                        self._stock.state.see(sighting)
+                        self._stock.state.see(self._seen[key])
         return ignored
 
     def run(self, source: IO[bytes], sink: IO[bytes]) -> None:
@@ -120,8 +127,11 @@ def _parse(line: bytes) -> Any:
 
 def _check(message: Any) -> None:
     def number(name: str, value: Any, most: float) -> None:
-        if type(value) not in (int, float) or not 0 <= value <= most:
-            raise InputError(f"{name} must be a number from 0 to {most:,.0f}, not {value!r}")
+        least = (
+            -most if name in ("minerals", "gas") else 0
+        )  # builders on their way may owe more than there is
+        if type(value) not in (int, float) or not least <= value <= most:
+            raise InputError(f"{name} must be a number from {least:,.0f} to {most:,.0f}, not {value!r}")
 
     if not isinstance(message, dict):
         raise InputError('each line must be an object, such as {"time": 90, "saw": ["Gateway"]}')

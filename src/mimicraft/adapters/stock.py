@@ -8,6 +8,7 @@ from mimicraft.readers.books.layout import incomes
 from mimicraft.records.game import Score
 from mimicraft.records.state import State
 from mimicraft.rules.tree import Floats
+from mimicraft.spelling import without_race
 
 NEARLY = 0.9  # of its time, after which an order that is gone was done, whatever became of it
 
@@ -45,8 +46,7 @@ class Stock:
         tree = self.state.tree
         counts = np.zeros(len(tree.items))
         for name, count in told.items():
-            i = tree.find(name)
-            if (i := tree.find(name.partition("_")[2]) if i is None else i) is None:  # as in Terran_SCV
+            if (i := tree.find(without_race(name, lambda rest: tree.find(rest) is not None))) is None:
                 ignored.append(name)
             else:
                 counts[i] += int(count)
@@ -101,5 +101,5 @@ class Stock:
             state.time,
             workers=workers,
             **{key: float(told.get(key, own)) for key, own in guessed.items()},
-            minerals=told["minerals"],
+            minerals=float(told["minerals"]),
         )

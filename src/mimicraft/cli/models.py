@@ -101,7 +101,10 @@ def _describe_learning(result: dict[str, Any]) -> Iterator[str]:
         yield f"Not in the rules, so not learned: {', '.join(result['unknown'])}"
     if result["learner"]:
         yield from ("", *strategy_table("Strategy", result["strategies"]))
-    yield from ("", *strategy_table("Enemy's opening", result["openings"]))
+    if len(result["openings"]) > 1:
+        yield from ("", *strategy_table("Enemy's opening", result["openings"]))
+    else:
+        yield from ("", "These games show no openings of the enemy's to tell apart")
     if result["held_out"]:
         yield from ("", *_score_lines(result["held_out"], "held out"))
 

@@ -89,6 +89,7 @@ def score_sides(model: Model, sides: Sequence[Side]) -> dict[str, Any]:
     enemies = [side.other.build(model.production.rules) for side in sides]
     blind = all(build.scouted is None for build in enemies)  # as in a log without sightings
     questions = [(time, 1.0 if blind else coverage) for time, coverage in REPLAY_QUESTIONS]
+    questions *= any(build.orders for build in enemies)  # a log may hold nothing of the enemy
     return score_builds(model, enemies, questions) | {"production": errors | {"orders": len(places)}}
 
 

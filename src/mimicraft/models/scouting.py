@@ -124,7 +124,7 @@ def _at_start(model: Model, name: str) -> bool:
 def _refuse_misspelling(model: Model, name: str, known: Sequence[str]) -> None:
     """What is like nothing that the model knows is let through: it may be from another patch."""
     if (
-        get_close_matches(plain(name), list(map(plain, known)), 1, 0.8)
+        get_close_matches(plain(name), [plain(part) for k in known for part in (k, *k.split())], 1, 0.8)
         or any(plain(name) in plain(k) for k in known)
     ) and not (model.rules and plain(name) in map(plain, model.rules.by_form)):
         raise unknown_name("item", name, known)

@@ -9,11 +9,12 @@ from typing import NamedTuple, Self, TypedDict
 
 import numpy as np
 
-from mimicraft.errors import InputError
+from mimicraft.errors import InputError, unknown_name
 from mimicraft.records.builds import Build, timings_of
 from mimicraft.records.game import Game, Player
 from mimicraft.records.state import State, at_times
 from mimicraft.rules import Rules, shipped_rules
+from mimicraft.rules.files import shipped_games
 from mimicraft.rules.tree import Floats
 from mimicraft.spelling import plain
 
@@ -41,7 +42,9 @@ class Matchup(NamedTuple):
             if plain("".join(words)) == plain(text)
         }
         if len(fitting) != 1:
-            usual = "TvP" if "Terran" in races else f"'{races[0]} v {races[-1]}'"
+            usual = (
+                "TvP, or give your own game's --rules" if "Terran" in races else f"'{races[0]} v {races[-1]}'"
+            )
             raise InputError(
                 f"{text!r} is not a match-up; write your race, v, and the enemy's, as in {usual}"
             )
@@ -52,7 +55,8 @@ class Matchup(NamedTuple):
         return Matchup(self.enemy, self.race)
 
     def __str__(self) -> str:
-        return f"{self.race[0]}v{self.enemy[0]}"
+        usual = set(self) <= set(RACES.values())
+        return f"{self.race[0]}v{self.enemy[0]}" if usual else f"{self.race} v {self.enemy}"
 
 
 class Side(NamedTuple):
@@ -118,6 +122,8 @@ class Selection:
                 f"say which side of which match-up to take from the games, as in --matchup {usual}"
             )
         played = Matchup.parse(matchup, rules.races) if rules else Matchup.parse(matchup)
+        if (game := filters.get("game")) and not rules and plain(game) not in shipped_games():
+            raise unknown_name("game", game, shipped_games())
         days = {name: _day(filters.get(name)) for name in ("since", "until")}
         return cls(played, rules=rules, unit=unit, **{**filters, **days})  # type: ignore[arg-type]
 

@@ -11,15 +11,16 @@ from pathlib import Path
 from typing import Any
 
 from mimicraft.errors import InputError, unknown_name
+from mimicraft.rules import tree
 from mimicraft.rules.economy import EconomyRules
-from mimicraft.rules.files import KINDS, SHIPPED, make_rules, patches, shipped_rules
+from mimicraft.rules.files import KINDS, make_rules, patches, shipped_games, shipped_rules
 from mimicraft.rules.items import Item, Rules
 from mimicraft.spelling import plain
 from mimicraft.text_file import read_text
 
 MAX_FILE_BYTES, MOST_ITEMS, LARGEST = 1 << 20, 500, 1_000_000
 MOST = {"bases": 100, "count": 100, "consumes": 100, "workers": 200}
-ROLES = ("townhall", "worker", "supply", "gas", "defence", "techlab", "reactor")
+ROLES = (*tree.ROLES, "defence", "techlab", "reactor")
 SHIPPED_ONLY = ("name", "race", "kind", "seconds", "items", "economy", "abilities", "warp", "boost")
 
 
@@ -41,11 +42,13 @@ def read_rules(path: Rules | str | os.PathLike[str]) -> Rules:
     if isinstance(path, Rules):
         return path
     path, text = Path(path), ""
-    if not path.is_file() and str(path) in (game.name for game in SHIPPED.iterdir()):
+    if not path.is_file() and str(path) in shipped_games():
         return shipped_rules(str(path), list(patches(str(path)))[-1])
     try:
         text = read_text(path, MAX_FILE_BYTES)
         rules = make_rules({"game": path.stem, "patch": "1"} | _checked(tomllib.loads(text)))
+        for name in set(rules.economy.stay) - set(rules.items):
+            raise Fault(["economy", "stay"], unknown_name("worker", name, rules.items))
         for race in rules.races:
             _check_race(rules, race)
         return rules
@@ -96,6 +99,11 @@ def _checked(table: dict[str, Any]) -> dict[str, Any]:
                     raise Fault(keys, f"{name} has no {key}")
             if item.get("role", ROLES[0]) not in ROLES:
                 raise Fault([*keys, "role"], unknown_name("role", item["role"], ROLES))
+            for form in item.get("forms", ()):
+                if spellings.get(plain(form), name) != name:
+                    raise Fault([*keys, "forms"], f"{form!r} is another item, and cannot be a form of {name}")
+            for other in item.get("speeds_up", {}).keys() - set(spellings.values()):
+                raise Fault([*keys, "speeds_up"], unknown_name("building", other, spellings.values()))
             for key in {"made_by", "needs", "counts_as"} & set(item):
                 for other in item[key]:
                     if plain(other) not in spellings:

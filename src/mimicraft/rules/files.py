@@ -54,6 +54,10 @@ def rules_for_build(game: str, build: int, workers: int) -> Rules:
     return next(alike, shipped_rules(game, started[0]))
 
 
+def shipped_games() -> list[str]:
+    return sorted(folder.name for folder in SHIPPED.iterdir())
+
+
 @cache
 def patches(game: str) -> dict[str, int]:
     """The first build of each shipped patch, oldest first."""

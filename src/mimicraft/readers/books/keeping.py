@@ -115,6 +115,8 @@ def _keep(
         elif entry["kind"] == UNQUEUED:
             unqueue(ledger, queues, entry)
         elif entry["kind"] == LOST:
+            if ledger.standing[entry["item"]] < 1:
+                continue
             add(ledger, entry["item"], -1)
             purse["supply"] = max(purse["supply"] - items[entry["item"]]["supply"], 0)
         else:

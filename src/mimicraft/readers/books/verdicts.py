@@ -3,7 +3,7 @@
 import numpy as np
 
 from mimicraft.kernel import Table, helper
-from mimicraft.readers.books.layout import LIKELY, LOGGED, NOTHING, PLACED
+from mimicraft.readers.books.layout import GAS, LIKELY, LOGGED, NOTHING, PLACED
 from mimicraft.readers.books.ledger import CANCEL, CANCELLED, Ledger, begin, end, pay, schedule, supply_left
 
 PLACES = 5
@@ -114,6 +114,8 @@ def _spend(ledger: Ledger, item: int) -> None:
 @helper
 def _unlocked(ledger: Ledger, item: int) -> bool:
     needs = ledger.rules.needs[item]
+    if ledger.rules.items[item]["gas"] and not ledger.roles[GAS]:
+        return False
     for name in needs:
         if name != NOTHING and ledger.standing[name] < 1:
             return False

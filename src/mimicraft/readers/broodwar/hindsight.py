@@ -40,6 +40,7 @@ BUSY = {
     "Probe": 0.9,
     "Drone": SAME_UNIT,
 }  # seconds that a site takes a worker; an SCV, all of it
+GAS = {"Terran": "Refinery", "Protoss": "Assimilator", "Zerg": "Extractor"}
 NEAR = 100  # attempts: how far from one another is looked for
 
 
@@ -84,13 +85,25 @@ def judge(commands: list[Attempt], levels: dict[str, list[Item]]) -> list[Attemp
         _cancel(cancel, tag, attempts[max(before - NEAR, 0) : before], attempts[before : before + NEAR])
     _strike_repeated(attempts, levels)
     _restore_proved(attempts)
-    reached = defaultdict[str, int](int)
-    for one in attempts:
-        if one.times and (name := one.item.name) in levels:
-            one.times = int(reached[name] < len(levels[name]))
-            one.item = levels[name][reached[name] * one.times]
-            reached[name] += one.stands
+    _number_levels(attempts, levels)
     return attempts
+
+
+def _number_levels(attempts: list[Attempt], levels: dict[str, list[Item]]) -> None:
+    ready, reached = dict[str, float](), defaultdict[str, list[Attempt]](list)
+    for one in attempts:
+        if one.item.kind == "building" and one.stands:
+            ready.setdefault(one.item.name, one.time + one.item.seconds)
+        elif one.times and (ladder := levels.get(one.item.name)):
+            earlier = reached[one.item.name]
+            following = ladder[len(earlier) :][:1]
+            # Where the next level has no button, this is another try at the last one.
+            if earlier and not (
+                following and all(ready.get(n, inf) <= one.time for n in following[0].needs[1:])
+            ):
+                earlier.pop().times = 0
+            one.item = ladder[len(earlier)]
+            earlier += [one] * one.stands
 
 
 def _cancel(cancel: Attempt, tag: int, before: list[Attempt], after: list[Attempt]) -> None:
@@ -161,7 +174,8 @@ def _restore_proved(attempts: list[Attempt]) -> None:
         item = one.item
         if one.kind == kinds.TRAIN and item.role != "worker":
             producers[item.made_by[0]].add(one.tags[0])
-        for name in item.made_by + item.needs:
+        paid_gas = (GAS[item.race],) if item.gas and one.kind == kinds.BUILD else ()
+        for name in item.made_by + item.needs + paid_gas:
             if proved[name] < (wanted := len(producers[name]) or 1):
                 in_time = [own for own in tries[name][-NEAR:] if own.time + own.item.seconds <= one.time]
                 doubted = [own for own in reversed(in_time) if not own.stands]

@@ -11,7 +11,7 @@ from mimicraft.records.game import Player
 
 RACES = {0: "Zerg", 1: "Terran", 2: "Protoss"}
 COMPUTER, HUMAN = 1, 2
-USE_MAP_SETTINGS, SHARED_CONTROL = 0x0A, (0x0B, 0x0C, 0x0D)
+USE_MAP_SETTINGS, TOP_VS_BOTTOM, SHARED_CONTROL = 0x0A, 0x0F, (0x0B, 0x0C, 0x0D)
 RELEASED = datetime(1998, 1, 1, tzinfo=UTC)
 _SEATS = slice(0xA1, 0xA1 + 8 * 36)
 

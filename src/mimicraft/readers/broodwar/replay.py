@@ -13,8 +13,15 @@ from mimicraft.readers.broodwar import commands as kinds
 from mimicraft.readers.broodwar.attempts import find_entries
 from mimicraft.readers.broodwar.commands import FRAME, Commands, read_commands
 from mimicraft.readers.broodwar.hindsight import Attempt
-from mimicraft.readers.broodwar.lobby import SHARED_CONTROL, USE_MAP_SETTINGS, Lobby, Seat, read_lobby
-from mimicraft.readers.broodwar.sections import MAGIC_AT, MAGICS, read_sections
+from mimicraft.readers.broodwar.lobby import (
+    SHARED_CONTROL,
+    TOP_VS_BOTTOM,
+    USE_MAP_SETTINGS,
+    Lobby,
+    Seat,
+    read_lobby,
+)
+from mimicraft.readers.broodwar.sections import LEGACY, MAGIC_AT, MAGICS, read_sections
 from mimicraft.readers.broodwar.vision import sightings, whereabouts
 from mimicraft.records.game import Game, Player
 from mimicraft.rules import Rules, shipped_rules
@@ -25,6 +32,7 @@ RULES = "1.08"
 WORKERS = {7: "Terran", 64: "Protoss", 41: "Zerg"}
 LONGEST_SILENCE = int(600 / FRAME)  # after the last command; a header that claims more is wrong
 IDENTITY_FRAMES = ALLIED_BY = int(120 / FRAME)
+IDLE_COMMANDS = 5
 DROPPED = 6  # as a reason for leaving
 
 
@@ -38,7 +46,7 @@ def parse_replay(data: bytes) -> Game:
     sound = commands.last_frame <= lobby.frames <= commands.last_frame + LONGEST_SILENCE
     seconds = round((lobby.frames if sound else commands.last_frame) * FRAME, 3)
     given = {seat.slot: commands.rows[commands.rows[:, 1] == seat.id] for seat in lobby.seats}
-    seats = _playing(lobby, given)
+    seats = _playing(lobby, given, sections.format == LEGACY)
     _team_up(seats, given)
     _infer_results(seats, commands.rows)
     attempts = [_recover(seat.player, given[seat.slot], rules, seconds) for seat in seats]
@@ -74,17 +82,20 @@ def _recover(player: Player, rows: Rows, rules: Rules, seconds: float) -> list[A
     return attempts
 
 
-def _builds(rows: Rows) -> bool:
-    return bool((rows[:, 2] == kinds.BUILD).any())
-
-
-def _playing(lobby: Lobby, given: dict[int, Rows]) -> list[Seat]:
-    """Before Remastered, observers took players' seats. They build nothing, while at least two others do."""
+def _playing(lobby: Lobby, given: dict[int, Rows], legacy: bool) -> list[Seat]:
+    """Observers may take players' seats. They make next to nothing, while at least two others play."""
     if not lobby.seats or len(given) < len(lobby.seats):
         raise InputError("damaged replay: its header does not list its players")
-    builders = [seat for seat in lobby.seats if _builds(given[seat.slot])]
-    if len(builders) < 2:
+    if len(given) < 3 or (lobby.mode == TOP_VS_BOTTOM and not legacy):  # Remastered has seats for them
         return lobby.seats
+    made = {
+        slot: np.isin(rows[:, 2], (kinds.BUILD, kinds.TRAIN, kinds.MORPH)).sum()
+        for slot, rows in given.items()
+    }
+    if not (second := sorted(made.values())[-2]):
+        return lobby.seats
+    # One who is knocked out of a long game has made little too, but more than an idle hand does.
+    builders = [seat for seat in lobby.seats if made[seat.slot] > min(IDLE_COMMANDS, second / 5)]
     # On a map made for observers, a computer runs the triggers.
     computers = [seat for seat in lobby.seats if seat.player.computer and lobby.mode != USE_MAP_SETTINGS]
     return [seat for seat in lobby.seats if seat in builders or seat in computers]

@@ -30,7 +30,8 @@ def read_grid(path: Path, headless: bool = False) -> Grid:
     top = [line for line in text.split("\n", TOP_ROWS)[:TOP_ROWS] if line.strip()]
     # A comma may be a decimal mark, so the others are tried first.
     delimiter = next((mark for mark in "\t;|" if 2 * sum(mark in line for line in top) > len(top)), ",")
-    if delimiter == "," and 2 * sum(map(bool, map(SPACED.fullmatch, top))) > len(top):
+    spaced = sum("," not in line or bool(SPACED.fullmatch(line)) for line in top)
+    if delimiter == "," and 2 * spaced > len(top) + 1:
         delimiter = " "
     rows = _rows(text, 0, delimiter=delimiter)
     wordy = [row for row in rows[:TOP_ROWS] if not any(map(NUMBER.fullmatch, row[1]))]

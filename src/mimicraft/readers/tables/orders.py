@@ -1,12 +1,13 @@
 """A table with a row for each order."""
 
 from collections.abc import Mapping
+from difflib import get_close_matches
 from typing import TypeVar
 
 from mimicraft.errors import InputError, unknown_name
 from mimicraft.readers.tables.grid import Grid
 from mimicraft.readers.tables.logs import LOST, ORDERED, SEEN, Logged, game_of
-from mimicraft.readers.tables.times import TIME_COLUMNS, log_seconds
+from mimicraft.readers.tables.times import TIME_COLUMNS, is_never, log_seconds
 from mimicraft.records.game import Game, Result
 from mimicraft.records.sides import Matchup
 from mimicraft.rules import Rules
@@ -18,9 +19,10 @@ COLUMNS = {
     "item": ("item", "order", "unit"),
     "time": tuple(TIME_COLUMNS),
     "game": ("game", "gameid", "match", "matchid", "replay"),
-    "player": ("player", "playerid", "playername"),
-    "event": ("event",),
-    "result": ("result", "won", "win"),
+    "player": ("player", "playerid", "playername", "side", "team"),
+    "event": ("event", "action"),
+    "count": ("count", "quantity", "amount"),
+    "result": ("result", "outcome", "won", "win"),
 }
 EVENTS = {"": ORDERED, "order": ORDERED, "ordered": ORDERED, "lost": LOST, "saw": SEEN, "seen": SEEN}
 RESULTS: dict[str, Result | None] = {
@@ -41,9 +43,11 @@ def find_columns(header: list[str]) -> dict[str, int] | None:
 def read_orders(
     grid: Grid, at: dict[str, int], rules: Rules, matchup: Matchup, unit: str | None
 ) -> list[Game]:
-    for key, column in at.items():
-        if list(map(plain, grid.header)).count(plain(grid.header[column])) > 1:
-            raise InputError(f"several columns are named {key!r}")
+    _check_headings(grid, at)
+    # As in a table of timings, but 0 is the start of the game.
+    grid = grid._replace(
+        rows=[row for row in grid.rows if row[1][at["time"]][:1] == "0" or not is_never(row[1][at["time"]])]
+    )
     items = {plain(form): item for form, item in rules.by_form.items()}
     events: dict[str, dict[str, list[tuple[int, float, str, str]]]] = {}
     results: dict[tuple[str, str], Result | None] = {}
@@ -60,23 +64,40 @@ def read_orders(
             if plain(cells["item"]) not in items:
                 raise unknown_name("item", cells["item"], rules.items)
             event = _word("event", cells.get("event", ""), EVENTS)
+            if not (count := cells.get("count") or "1").isdecimal() or len(count) > 3:
+                raise InputError(f"the count must be a whole number up to 999, not {count!r}")
             result = _word("result", cells.get("result", ""), RESULTS)
             if result and results.setdefault((game, player), result) != result:
                 raise InputError("this player has another result in an earlier row")
         except InputError as error:
             raise InputError(f"line {line}: {error}") from error
-        events.setdefault(game, {}).setdefault(player, []).append(
-            (line, time, event, items[plain(cells["item"])].name)
-        )
+        happened = line, time, event, items[plain(cells["item"])].name
+        events.setdefault(game, {}).setdefault(player, []).extend([happened] * int(count))
     games = []
     for game, players in events.items():
         sides = [
             Logged(name, _race(own, rules, matchup), results.get((game, name)), [event[1:] for event in own])
             for name, own in sorted(players.items(), key=lambda entry: folded(entry[0]))
         ]
+        if len(sides) == 2 and sides[0].result == sides[1].result in ("win", "loss"):
+            raise InputError(f"both players of game {game!r} have the result {sides[0].result}")
         seen = [rules.items[item].race for _, what, item in sides[0].events if what == SEEN]
         games.append(game_of(folded(game), sides, next(iter(seen), matchup.enemy), rules))
     return games
+
+
+def _check_headings(grid: Grid, at: dict[str, int]) -> None:
+    """Other columns are passed over, unless they look as if they were meant to be read."""
+    names = [plain(heading) for heading in grid.header]
+    lacking = {word: key for key, words in COLUMNS.items() if key not in at for word in words}
+    for column, (name, heading) in enumerate(zip(names, grid.header, strict=True)):
+        if column in at.values():
+            if names.count(name) > 1:
+                raise InputError(f"several columns are named {heading!r}")
+        elif near := get_close_matches(name, lacking, 1, 0.8):
+            raise InputError(f"unknown column {heading!r}; did you mean {lacking[near[0]]!r}?")
+        elif "event" not in at and {LOST, SEEN} & {plain(row[column]) for _, row in grid.rows}:
+            raise InputError(f"the column {heading!r} has {LOST} or {SEEN}; name it event, or result")
 
 
 def _word(kind: str, cell: str, words: Mapping[str, T]) -> T:
