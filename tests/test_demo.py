@@ -10,7 +10,7 @@ def test_the_demo_learns_and_writes_a_report_that_stands_alone(run, tmp_path, br
     assert len(result["strategies"]) == 2 and result["strategy_mix_distance"] < 0.2
     page = browse(tmp_path / result["report"])
     expect(page.locator("#rates")).to_contain_text(f"{result['learned']['win_rate']:.1%}")
-    for figure in ("dendrogram", "Barracks", "Factory", "Starport", "frequencies", "errors"):
+    for figure in ("dendrogram", "over-time-1", "over-time-3", "frequencies", "errors"):
         expect(page.locator(f"#{figure} .trace").first).to_be_attached()
     expect(page.locator("#field")).to_be_visible()
 

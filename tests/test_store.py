@@ -1,7 +1,9 @@
 import shutil
+import signal
 import subprocess
 import sys
 import zipfile
+from concurrent.futures import ThreadPoolExecutor
 
 import duckdb
 import pandas as pd
@@ -10,6 +12,9 @@ import pytest
 from forge import simple_game
 
 import mimicraft
+from mimicraft.models.dataset import gather
+from mimicraft.parallel import run_all
+from mimicraft.records.sides import Matchup, Selection
 from mimicraft.records.store import SCHEMAS
 
 
@@ -139,3 +144,53 @@ def test_nothing_under_a_folder_is_left_out_in_silence(folder, tmp_path):
     assert reasons == ["a zip inside a zip; unpack it", "cannot be unzipped", "holds no replays"]
     zipped = mimicraft.read_replay(tmp_path / "in" / "pack.zip" / "day 1" / "good.SC2Replay")
     assert zipped.to_dict() == mimicraft.read_replay(third).to_dict()
+
+
+TROUBLE = """
+import os, resource, signal, sys
+import mimicraft.cli, mimicraft.readers.batch, mimicraft.records.store
+mimicraft.readers.batch.PART_GAMES, add = 5, mimicraft.records.store.Store.add
+def add_and_then_trouble(store, games, files):
+    number = add(store, games, files)
+    {}
+    return number
+mimicraft.records.store.Store.add = add_and_then_trouble
+mimicraft.cli.main()
+"""
+
+
+@pytest.mark.parametrize(
+    ("trouble", "said"),
+    [
+        ("os.kill(os.getpid(), signal.SIGINT)", ""),
+        ("resource.setrlimit(resource.RLIMIT_FSIZE, (2000, 2000))", "File too large"),  # as on a full disk
+    ],
+)
+def test_ctrl_c_and_a_full_disk_lose_nothing_that_was_stored(folder, tmp_path, trouble, said):
+    command = [sys.executable, "-c", TROUBLE.format(trouble), "ingest", folder, "-o", tmp_path]
+    done = subprocess.run(command, capture_output=True, text=True)
+    assert done.returncode and said in done.stderr and "Traceback" not in done.stderr
+    assert len(records(tmp_path)) == 5
+    assert mimicraft.ingest(folder, tmp_path).read == 7 and records(tmp_path) == records(folder)
+
+
+def test_a_killed_worker_is_named():
+    with pytest.raises(mimicraft.InputError, match="worker was killed"):
+        list(run_all(signal.raise_signal, [signal.SIGKILL] * 2, 2, jobs=2))
+
+
+def test_two_writers_at_once_store_every_game_once(folder, tmp_path, monkeypatch):
+    monkeypatch.setattr("mimicraft.readers.batch.PART_GAMES", 2)
+    files = sorted(folder.iterdir())
+    with ThreadPoolExecutor(2) as pool:
+        tallies = list(pool.map(lambda own: mimicraft.ingest(own, tmp_path), (files[:8], files[4:])))
+    assert sum(tally.read for tally in tallies) == len(pl.read_parquet(tmp_path / "games")) == 12
+    assert records(tmp_path) == records(folder)
+
+
+def test_a_sample_is_the_same_from_a_store_and_from_files_in_any_order(folder, tmp_path):
+    mimicraft.ingest(folder, tmp_path)
+    chosen, files = Selection(Matchup.parse("TvP")), sorted(folder.iterdir())
+    samples = [gather(paths, chosen, most=5) for paths in (tmp_path, files, files[::-1])]
+    assert len({tuple(side.id for side in sample.sides) for sample in samples}) == 1
+    assert (len(samples[0].sides), samples[0].set_aside) == (5, {"beyond a sample of 5": 7})

@@ -45,6 +45,7 @@ if TYPE_CHECKING:
     from mimicraft.records.game import Sighting as Sighting
     from mimicraft.records.sides import state_table as state_table
     from mimicraft.records.state import State as State
+    from mimicraft.report.overview import write_report as write_report
     from mimicraft.rules.checking import read_rules as read_rules
     from mimicraft.rules.combat import Fighter as Fighter
     from mimicraft.rules.combat import Weapon as Weapon
@@ -85,6 +86,7 @@ _HOMES = {
     "records.game": ["Game", "Order", "Player", "Score", "Sighting"],
     "records.sides": ["state_table"],
     "records.state": ["State"],
+    "report.overview": ["write_report"],
     "rules.checking": ["read_rules"],
     "rules.combat": ["Fighter", "Weapon", "combat_rules"],
 }

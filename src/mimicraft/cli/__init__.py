@@ -24,6 +24,7 @@ for command in (
     models.advise,
     models.evaluate,
     openings.strategies,
+    openings.report,
     openings.scout,
     models.plan,
     games.play,

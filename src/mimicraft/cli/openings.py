@@ -90,6 +90,41 @@ def _dendrogram(node: dict[str, Any]) -> list[str]:
     ]
 
 
+def report(
+    paths: options.Paths,
+    output: Annotated[Path, Option("--output", "-o", metavar="FILE.html", help="The page to write.")],
+    matchup: options.Matchup = None,
+    model: Annotated[
+        str | None,
+        Option("--model", metavar="MODEL", help="To score.  [default: one learned from 80% of the games]"),
+    ] = None,
+    clusters: options.Clusters = None,
+    rules: options.RulesFile = None,
+    unit: options.Unit = None,
+    game: options.GameName = None,
+    player: options.PlayerName = None,
+    winners: options.Winners = False,
+    min_rating: options.MinRating = None,
+    patch: options.Patch = None,
+    since: options.Since = None,
+    until: options.Until = None,
+    workers: options.Workers = None,
+    computers: options.Computers = False,
+    seed: options.Seed = 0,
+    jobs: options.Jobs = None,
+    as_json: options.Json = False,
+) -> None:
+    """Write a page about a match-up: its strategies, its openings, and how well a model learns them."""
+    asked = {name: value for name, value in locals().items() if name != "as_json"}
+    with progress_bar() as progress:
+        result = mimicraft.write_report(**asked, progress=progress)
+    emit(
+        result,
+        as_json,
+        lambda _: [f"Wrote {output} from {plural(result['games'], 'game')}", *account_lines(result)],
+    )
+
+
 def scout(
     model: options.ModelName,
     more: Annotated[

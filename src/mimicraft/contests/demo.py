@@ -18,7 +18,7 @@ from mimicraft.models.model import LEARNERS, Model
 from mimicraft.parallel import Progress, no_progress, run_all
 from mimicraft.readers.files import PathLike
 from mimicraft.records.sides import Side
-from mimicraft.report import pages, thesis
+from mimicraft.report import charts, pages, thesis
 from mimicraft.strategies.clustering import widest_gap
 
 MATCHUP, OPPONENT = "TvP", "hard"
@@ -52,10 +52,10 @@ def demo(
     expert = played(teacher, taught, "Recording the expert")
     progress("Learning", 0, 1)
     # A script varies so little that `learn` would take its habits of timing for strategies too.
-    links = imitation.dendrogram(_sides(expert), teacher.rules)
+    top = imitation.dendrogram(_sides(expert), teacher.rules)
     with TemporaryDirectory() as store:
         list(recorded(expert, store, set()))
-        learning = run_all(partial(_learn, store, widest_gap(links), seed), LEARNERS, len(LEARNERS), jobs)
+        learning = run_all(partial(_learn, store, widest_gap(top), seed), LEARNERS, len(LEARNERS), jobs)
         models = dict(zip(LEARNERS, learning, strict=True))
     progress("Learning", 1, 1)
     model, pupil = models[learner], series(models[learner], True)
@@ -66,14 +66,13 @@ def demo(
     likeness = imitation.compare(model, _sides(expert), _sides(learned))
     rates = {"expert": tally(expert), "learned": tally(learned), "weak": tally(weak)}
     errors = imitation.count_errors(models["counts"], _sides(expert), thesis.PREDICTED)
-    figures = {item: thesis.buildings(item, *likeness) for item in thesis.BUILT}
-    figures["dendrogram"] = thesis.dendrogram(links)
-    figures |= {"frequencies": thesis.frequencies(likeness.shares), "errors": thesis.errors(errors)}
+    own = model.production.strategies
+    figures = {"dendrogram": charts.dendrogram(top, own), "errors": thesis.errors(errors)}
+    figures |= {"frequencies": thesis.frequencies(likeness.shares)}
+    over_time = {item: charts.over_time(item, *likeness) for item in thesis.BUILT}
     summary = {"learner": learner, "strategies": likeness.shares, "strategy_mix_distance": likeness.distance}
-    game = filmed(pupil, learned[0].pairing)
-    pages.write(
-        report, "demo.html", rates=rates, **summary, figures=figures, plotly=thesis.script(), game=game
-    )
+    shown = {"listed": own.listed, "rules": teacher.rules, "game": filmed(pupil, learned[0].pairing)}
+    pages.write(report, "demo.html", rates=rates, **summary, **shown, figures=figures, over_time=over_time)
     progress("Writing the report", 1, 1)
     return rates | summary | {"report": str(report)}
 

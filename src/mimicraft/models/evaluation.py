@@ -1,7 +1,7 @@
 """How well a model predicts games."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -38,7 +38,7 @@ def evaluate(
         if model.producer:
             raise InputError("the model was learned from replays; score it on replays")
         timings = gather_tables(tables, model.matchup and model.matchup.other, unit, either=False)
-        builds, account = _fresh(model, timings.builds, timings.account())
+        builds, account = fresh_games(model, timings.builds, timings.account())
         return score_builds(model, builds) | account
     if not model.matchup:
         raise InputError(
@@ -51,14 +51,16 @@ def evaluate(
         jobs,
         progress,
     )
-    sides, account = _fresh(model, dataset.sides, dataset.account())
+    sides, account = fresh_games(model, dataset.sides, dataset.account())
     if model.producer:
         return score_sides(model, sides) | account
     enemies = [side.other.build(dataset.rules) for side in sides]
     return score_builds(model, enemies, (*TABLE_QUESTIONS, REPLAY_QUESTIONS[-1])) | account
 
 
-def _fresh(model: Model, sides: list[Played], account: dict[str, Any]) -> tuple[list[Played], dict[str, Any]]:
+def fresh_games(
+    model: Model, sides: list[Played], account: dict[str, Any]
+) -> tuple[list[Played], dict[str, Any]]:
     learned = set(model.games)
     fresh = [side for side in sides if side.id not in learned]
     if fresh and (left_out := len(game_ids(sides)) - len(game_ids(fresh))):
@@ -84,7 +86,7 @@ def score_builds(
 
 
 def score_sides(model: Model, sides: Sequence[Side]) -> dict[str, Any]:
-    places = np.concatenate([_places(model, side) for side in sides])
+    places = np.array([guess.place for side in sides for guess in guesses(model, side)])
     errors = {f"top{k}_error": float((places >= k).mean()) if len(places) else None for k in (1, 3)}
     enemies = [side.other.build(model.production.rules) for side in sides]
     blind = all(build.scouted is None for build in enemies)  # as in a log without sightings
@@ -93,19 +95,30 @@ def score_sides(model: Model, sides: Sequence[Side]) -> dict[str, Any]:
     return score_builds(model, enemies, questions) | {"production": errors | {"orders": len(places)}}
 
 
-def _places(model: Model, side: Side) -> np.ndarray[Any, Any]:
-    """For each order of the first minutes, how many items the model ranked at or above it."""
+class Guess(NamedTuple):
+    item: str  # that was ordered
+    place: int  # how many items the model ranked at or above it
+    instead: str | None  # the model's first choice
+
+
+def guesses(model: Model, side: Side) -> list[Guess]:
+    """For each order of the first minutes."""
     start = side.start(model.production.rules)
+    tree = start.tree
     told = steering(model.production.strategies, model.openings)  # a game's strategy is known only afterwards
     rows = [
-        (model.production.learner.features(state, told), state.tree.index[order.item])
+        (model.production.learner.features(state, told), tree.index[order.item])
         for state, order in before_orders(start, side.player, SCORED_SECONDS)
     ]
     # An order that the model's rules do not have is a miss, not something to leave out.
-    unknown = sum(o.time <= SCORED_SECONDS and o.item not in start.tree.index for o in side.player.orders)
-    places = np.full(len(rows) + unknown, len(start.made))
+    unknown = [o.item for o in side.player.orders if o.time <= SCORED_SECONDS and o.item not in tree.index]
+    found = [Guess(item, len(tree.items), None) for item in unknown]
     if rows:
         features, ordered = map(np.array, zip(*rows, strict=True))
-        ranks = model.production.learner.rank(features, start.tree)
-        places[: len(rows)] = (ranks >= ranks[np.arange(len(rows)), ordered, None]).sum(axis=1) - 1
-    return places
+        ranks = model.production.learner.rank(features, tree)
+        places = (ranks >= ranks[np.arange(len(rows)), ordered, None]).sum(axis=1) - 1
+        columns = ordered.tolist(), places.tolist(), ranks.argmax(axis=1).tolist()
+        found += [
+            Guess(tree.names[i], place, tree.names[best]) for i, place, best in zip(*columns, strict=True)
+        ]
+    return found

@@ -11,7 +11,7 @@ from mimicraft.records.builds import Build
 from mimicraft.records.sides import Side, sampled
 from mimicraft.rules import Rules
 from mimicraft.rules.tree import Floats
-from mimicraft.strategies.clustering import cluster, twigs
+from mimicraft.strategies.clustering import Twigs, cluster, twigs
 from mimicraft.strategies.summary import EARLY_SECONDS
 
 
@@ -38,16 +38,9 @@ class Likeness(NamedTuple):
 def compare(model: Model, teacher: Sequence[Side], pupil: Sequence[Side]) -> Likeness:
     own = model.production
 
-    def by_strategy(sides: Sequence[Side]) -> dict[str, list[Build]]:
-        builds, groups = (
-            [side.build(own.rules) for side in sides],
-            {name: list[Build]() for name in own.strategies.names},
-        )
-        for build, (name,) in zip(builds, own.strategies.labels(builds), strict=True):
-            groups[name].append(build)
-        return groups
-
-    return Likeness(by_strategy(teacher), by_strategy(pupil))
+    return Likeness(
+        *(own.strategies.sort([side.build(own.rules) for side in sides]) for sides in (teacher, pupil))
+    )
 
 
 def count_errors(model: Model, sides: Sequence[Side], items: Sequence[str]) -> dict[str, Floats]:
@@ -63,6 +56,6 @@ def count_errors(model: Model, sides: Sequence[Side], items: Sequence[str]) -> d
     return {item: (predicted - states)[:, index[item]] for item in items}
 
 
-def dendrogram(sides: Sequence[Side], rules: Rules) -> list[tuple[list[float], list[float]]]:
+def dendrogram(sides: Sequence[Side], rules: Rules) -> Twigs:
     builds = [side.build(rules) for side in sides]
     return twigs(cluster(builds, rules, 1, EARLY_SECONDS, 0)[0], builds)

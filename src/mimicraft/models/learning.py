@@ -2,14 +2,14 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any, Unpack
 
 import numpy as np
 from threadpoolctl import threadpool_limits
 
 from mimicraft.errors import InputError, unknown_name
-from mimicraft.models.dataset import game_ids, gather, split
+from mimicraft.models.dataset import Dataset, game_ids, gather, split
 from mimicraft.models.evaluation import score_builds, score_sides
 from mimicraft.models.model import LEARNERS, Model, Producer, steering
 from mimicraft.models.sorting import enemy_openings, refuse_filters
@@ -18,7 +18,7 @@ from mimicraft.openings.model import METHODS, OpeningModel
 from mimicraft.parallel import Progress, no_progress
 from mimicraft.production.counts import Counts
 from mimicraft.production.counts_training import OPTIMISERS, fit_counts, steered_vectors
-from mimicraft.production.learner import Learner, Lesson
+from mimicraft.production.learner import Learner, Lesson, Steering
 from mimicraft.production.next_order import Next
 from mimicraft.production.next_training import fit_next
 from mimicraft.readers.batch import Paths
@@ -55,77 +55,104 @@ def learn(
 
     `model.about` says which games it used, which it set aside, and how it did on the `holdout` share.
     """
-    choices = (
-        ("learner", learner, LEARNERS),
-        ("optimiser", optimiser, OPTIMISERS),
-        ("predictor", predictor, METHODS),
+    recipe = Recipe(
+        learner, optimiser, clusters, openings, predictor, win_weight, rating_weight, holdout, seed, progress
     )
-    for kind, name, known in choices:
-        if name not in known:
-            raise unknown_name(kind, name, known)
-    if optimiser != "adam" and learner != Counts.name:
-        raise InputError(f"the optimiser {optimiser} is for the learner counts; add --learner counts")
-    if not (1 / MOST_WEIGHT <= win_weight <= MOST_WEIGHT and 1 / MOST_WEIGHT <= rating_weight <= MOST_WEIGHT):
-        raise InputError(f"a weight must be from {1 / MOST_WEIGHT} to {MOST_WEIGHT}")
-    if not 0 <= holdout < 1:
-        raise InputError(f"the share of games to hold out must be at least 0 and below 1, not {holdout}")
-
-    def learn_enemy(
-        builds: Sequence[Build], race: str | None, source: Rules | Timings
-    ) -> tuple[OpeningModel, Strategies]:
-        progress("Learning openings", 0, 1)
-        found = enemy_openings(builds, race, source, openings, seed)
-        builds = [b._replace(labels=own) for b, own in zip(builds, found.labels(builds), strict=True)]
-        if isinstance(source, Rules):
-            fitted = OpeningModel.from_builds(builds, predictor, seed, source)
-        else:
-            fitted = OpeningModel.from_builds(
-                builds, predictor, seed, source.rules, source.tables[0].buildings, source.columns
-            )
-        progress("Learning openings", 1, 1)
-        return fitted, found
-
     if not rules and (tables := find_tables(paths)):
         refuse_filters(filters)
         wanted = Matchup.parse(matchup) if matchup else None
-        timings = gather_tables(tables, wanted and wanted.other, unit, either=True)
-        rows, held = split(timings.builds, holdout, seed)
+        return recipe.from_timings(gather_tables(tables, wanted and wanted.other, unit, either=True), wanted)
+    chosen = Selection.of(matchup, filters, read_rules(rules) if rules else None, unit)
+    return recipe.from_games(gather(paths, chosen, jobs, progress), chosen)
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """How to learn, apart from which games."""
+
+    learner: str = "next"
+    optimiser: str = "adam"
+    clusters: int | None = None
+    openings: PathLike | None = None
+    predictor: str = "fog"
+    win_weight: float = 1
+    rating_weight: float = 1
+    holdout: float = 0.1
+    seed: int = 0
+    progress: Progress = no_progress
+
+    def __post_init__(self) -> None:
+        for kind, known in (("learner", LEARNERS), ("optimiser", OPTIMISERS), ("predictor", METHODS)):
+            if getattr(self, kind) not in known:
+                raise unknown_name(kind, getattr(self, kind), known)
+        if self.optimiser != "adam" and self.learner != Counts.name:
+            raise InputError(
+                f"the optimiser {self.optimiser} is for the learner counts; add --learner counts"
+            )
+        if not all(
+            1 / MOST_WEIGHT <= weight <= MOST_WEIGHT for weight in (self.win_weight, self.rating_weight)
+        ):
+            raise InputError(f"a weight must be from {1 / MOST_WEIGHT} to {MOST_WEIGHT}")
+        if not 0 <= self.holdout < 1:
+            raise InputError(
+                f"the share of games to hold out must be at least 0 and below 1, not {self.holdout}"
+            )
+
+    def from_timings(self, timings: Timings, wanted: Matchup | None) -> Model:
+        rows, held = split(timings.builds, self.holdout, self.seed)
         race = timings.tables[0].race or (wanted and wanted.enemy)
         if timings.played or (wanted and race != wanted.enemy):
             wanted = timings.played.other if timings.played else wanted and wanted.other
         about = {"games": len(timings.builds), "game": timings.tables[0].game, "source": None}
-        model = Model(wanted, *learn_enemy(rows, race, timings), game_ids(rows), about)
+        model = Model(wanted, *self._enemy(rows, race, timings), game_ids(rows), about)
         model.about.update(timings.account(), held_out=score_builds(model, held) if held else None)
         return model
 
-    chosen = Selection.of(matchup, filters, read_rules(rules) if rules else None, unit)
-    dataset = gather(paths, chosen, jobs, progress)
-    rules = replace(dataset.rules, workers=dataset.sides[0].game.workers or 0)
-    train, test = split(dataset.sides, holdout, seed)
-    # The matrices are too small to gain from threads, and one thread gives the same sums on any machine.
-    with threadpool_limits(1):
-        builds = [side.build(rules) for side in train]
-        own = by_clusters(builds, rules, clusters, seed=seed)
-        enemy = learn_enemy([side.other.build(rules) for side in train], chosen.matchup.enemy, rules)
-    played, weights = [name for (name,) in own.labels(builds)], _weights(train, win_weight, rating_weight)
-    own = own.weighted(played, weights)
-    told = (steering(own, enemy[0], name) for name in played)
-    lessons = [Lesson(*parts) for parts in zip(train, told, weights, strict=True)]
-    blank, rng = steering(own, enemy[0]), np.random.default_rng(seed)
-    with threadpool_limits(1 if optimiser == "adam" else None):
-        production: Learner
-        if learner == Next.name:
-            production = fit_next(lessons, blank, rules, rng, progress)
+    def from_games(self, dataset: Dataset, chosen: Selection) -> Model:
+        rules = replace(dataset.rules, workers=dataset.sides[0].game.workers or 0)
+        train, test = split(dataset.sides, self.holdout, self.seed)
+        # The matrices are too small to gain from threads, and one thread gives the same sums on any machine.
+        with threadpool_limits(1):
+            builds = [side.build(rules) for side in train]
+            own = by_clusters(builds, rules, self.clusters, seed=self.seed)
+            enemy = self._enemy([side.other.build(rules) for side in train], chosen.matchup.enemy, rules)
+        played, weights = (
+            [name for (name,) in own.labels(builds)],
+            _weights(train, self.win_weight, self.rating_weight),
+        )
+        own = own.weighted(played, weights)
+        told = (steering(own, enemy[0], name) for name in played)
+        lessons = [Lesson(*parts) for parts in zip(train, told, weights, strict=True)]
+        producer = Producer(
+            chosen.matchup, rules, own, self._production(lessons, steering(own, enemy[0]), rules)
+        )
+        model = Model(chosen.matchup, *enemy, game_ids(train), provenance(dataset.sides, rules), producer)
+        held_out = score_sides(model, test) if test else None
+        model.about.update(dataset.account(), logs=bool(chosen.rules), held_out=held_out)
+        return model
+
+    def _enemy(
+        self, builds: Sequence[Build], race: str | None, source: Rules | Timings
+    ) -> tuple[OpeningModel, Strategies]:
+        self.progress("Learning openings", 0, 1)
+        found = enemy_openings(builds, race, source, self.openings, self.seed)
+        builds = [b._replace(labels=own) for b, own in zip(builds, found.labels(builds), strict=True)]
+        if isinstance(source, Rules):
+            fitted = OpeningModel.from_builds(builds, self.predictor, self.seed, source)
         else:
-            items = len(rules.of_race(chosen.matchup.race))
+            known = source.rules, source.tables[0].buildings, source.columns
+            fitted = OpeningModel.from_builds(builds, self.predictor, self.seed, *known)
+        self.progress("Learning openings", 1, 1)
+        return fitted, found
+
+    def _production(self, lessons: Sequence[Lesson], blank: Steering, rules: Rules) -> Learner:
+        rng = np.random.default_rng(self.seed)
+        with threadpool_limits(1 if self.optimiser == "adam" else None):
+            if self.learner == Next.name:
+                return fit_next(lessons, blank, rules, rng, self.progress)
             vectors, aims = steered_vectors(lessons, blank, rules, rng)
-            production = fit_counts(vectors, items, rng, optimiser, progress, aims)
-    producer = Producer(chosen.matchup, rules, own, production)
-    model = Model(chosen.matchup, *enemy, game_ids(train), _provenance(dataset.sides, rules), producer)
-    model.about.update(
-        dataset.account(), logs=bool(chosen.rules), held_out=score_sides(model, test) if test else None
-    )
-    return model
+            items = len(rules.of_race(lessons[0].side.player.race or ""))
+            return fit_counts(vectors, items, rng, self.optimiser, self.progress, aims)
 
 
 def _weights(sides: Sequence[Side], win: float, rating: float) -> list[float]:
@@ -137,7 +164,7 @@ def _weights(sides: Sequence[Side], win: float, rating: float) -> list[float]:
     return [float(weight) for weight in weights]
 
 
-def _provenance(sides: Sequence[Side], rules: Rules) -> dict[str, Any]:
+def provenance(sides: Sequence[Side], rules: Rules) -> dict[str, Any]:
     games = list({side.game.id: side.game for side in sides}.values())
     dates = sorted(game.date[:10] for game in games if game.date)
     return {

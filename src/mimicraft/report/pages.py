@@ -3,9 +3,12 @@
 from pathlib import Path
 from typing import Any
 
+from mimicraft.clock import clock
 from mimicraft.errors import InputError
 from mimicraft.text_file import replace_text
 
+# Okabe and Ito's, which stay apart for the colour-blind; grey takes the place of their black.
+COLOURS = ("#e69f00", "#56b4e9", "#009e73", "#f0e442", "#cc79a7", "#d55e00", "#0072b2", "#bbbbbb")
 MARK = b'<meta name="generator" content="mimicraft">'
 
 
@@ -18,9 +21,18 @@ def check_target(path: Path) -> None:
             raise InputError(f"{path}: exists and is not a page of ours; name another file")
 
 
+def _plotly() -> str:
+    from plotly.offline import get_plotlyjs
+
+    return str(get_plotlyjs())
+
+
 def write(path: Path, template: str, **content: Any) -> None:
     from jinja2 import Environment, PackageLoader
 
     pages = Environment(loader=PackageLoader("mimicraft.report"), autoescape=True)
+    pages.filters |= {"clock": clock, "percent": "{:.0%}".format, "number": "{:,}".format}
+    pages.filters["file_name"] = lambda path: Path(path).name  # a page is passed on, and folders are private
+    pages.globals |= {"colours": COLOURS, "plotly": _plotly}
     pages.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
     replace_text(path, pages.get_template(template).render(content))

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.cluster.hierarchy import ClusterNode, dendrogram, linkage, to_tree
@@ -65,16 +65,25 @@ def _ward(points: Any) -> ClusterNode:
     return to_tree(_linkage(points))
 
 
-def twigs(found: Centroids, builds: Sequence[Build]) -> list[tuple[list[float], list[float]]]:
-    """The dendrogram's upper links, for drawing: the x and the y of each one's four corners."""
-    points = found.space.points(builds[:LINKED_BUILDS])
-    drawn = dendrogram(_linkage(points.reshape(len(points), -1).astype(float)), TWIGS, "lastp", no_plot=True)
-    return list(zip(drawn["icoord"], drawn["dcoord"], strict=True))
+class Twigs(NamedTuple):
+    """The top of the dendrogram, for drawing."""
+
+    links: list[tuple[list[float], list[float]]]  # the x and the y of each one's four corners
+    leaves: list[list[Build]]  # from the left, at x = 5, 15, ...
 
 
-def widest_gap(links: Sequence[tuple[list[float], list[float]]]) -> int:
-    """The number of clusters that one would read off a dendrogram's `twigs`."""
-    heights = np.sort([max(y) for _, y in links])[::-1][:MOST_STRATEGIES]
+def twigs(found: Centroids, builds: Sequence[Build]) -> Twigs:
+    if len(builds := builds[:LINKED_BUILDS]) < 2:
+        return Twigs([], [])
+    merges = _linkage(found.space.points(builds).reshape(len(builds), -1).astype(float))
+    drawn, (_, nodes) = dendrogram(merges, TWIGS, "lastp", no_plot=True), to_tree(merges, rd=True)
+    leaves = [[builds[i] for i in nodes[leaf].pre_order()] for leaf in drawn["leaves"]]
+    return Twigs(list(zip(drawn["icoord"], drawn["dcoord"], strict=True)), leaves)
+
+
+def widest_gap(top: Twigs) -> int:
+    """The number of clusters that one would read off a dendrogram."""
+    heights = np.sort([max(y) for _, y in top.links])[::-1][:MOST_STRATEGIES]
     return int(np.diff(heights).argmin()) + 2
 
 

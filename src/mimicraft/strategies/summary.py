@@ -57,6 +57,13 @@ class Strategies:
             raise InputError("the model learned a table's own labels, and these games have none")
         return [build.labels or (OTHER,) for build in builds]
 
+    def sort(self, builds: Sequence[Build]) -> dict[str, list[Build]]:
+        """The builds of each strategy, by the first label of each."""
+        groups = {name: list[Build]() for name in self.names}
+        for build, labels in zip(builds, self.labels(builds), strict=True):
+            groups.setdefault(labels[0], []).append(build)
+        return groups
+
     @classmethod
     def from_dict(cls, saved: dict[str, Any]) -> Self:
         sorter = saved["sorter"] and (Labels if "mixtures" in saved["sorter"] else Centroids).from_dict(
@@ -117,13 +124,13 @@ def _listed(builds: Sequence[Build], names: Sequence[str], until: float) -> list
         groups[name].append(build)
     return [
         {"name": name, "share": len(group) / len(builds), "games": len(group)}
-        | _record(group)
+        | record_of(group)
         | {"build": [order.brief() for order in _typical(group, until).orders if order.time <= until]}
         for name, group in sorted(groups.items(), key=lambda entry: (-len(entry[1]), entry[0]))
     ]
 
 
-def _record(builds: Sequence[Build]) -> dict[str, Any]:
+def record_of(builds: Sequence[Build]) -> dict[str, Any]:
     results = Counter(build.result for build in builds if build.result)
     wins, games = results["win"] + results["tie"] / 2, results.total()
     return {"win_rate": wins / games if games else None, "interval": list(wilson(wins, games))}
