@@ -4,6 +4,7 @@ import random
 import runpy
 import sys
 from collections import Counter
+from contextlib import redirect_stdout
 from pathlib import Path
 
 from live import served
@@ -23,13 +24,17 @@ MEANT = {  # what each sets out to build
 }
 
 if __name__ == "__main__":
+    rows = []
     for name in sys.argv[2:] or MEANT:
         random.seed(0)
         names = runpy.run_path(str(Path(sys.argv[1], "examples", f"{name}.py")))
         (bot,) = (one for one in names.values() if isinstance(one, type) and BotAI in one.__bases__)
-        result = served(bot(), f"{name[0].upper()}vP", opponent="easy", until="15:00")
+        with redirect_stdout(sys.stderr):
+            result = served(bot(), f"{name[0].upper()}vP", opponent="easy", until="15:00")
         built = Counter(order["item"] for order in result["orders"])
-        short = {item for item, count in MEANT[name].items() if built[item] < count}
-        made = ", ".join(f"{built[item]} {item}" for item in MEANT[name])
-        ending = f"{result['result'] if result['finished'] else 'left'} at {result['seconds']:.0f} s"
-        print(f"{name:30}{'SHORT' if short else 'ok':6}{made}; {ending}", *result["unsupported"], flush=True)
+        rows.append(
+            (name.split("/")[1], result["finished"], all(built[item] >= n for item, n in MEANT[name].items()))
+        )
+    short = ", ".join(f"`{name}`" for name, _, built in rows if not built) or "none"
+    print(f"Of {len(rows)} bots, {sum(row[1] for row in rows)} play to the end.")
+    print(f"Short of what they set out to build: {short}.")

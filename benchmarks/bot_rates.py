@@ -1,7 +1,9 @@
 """The whole bot through python-sc2 and `serve`, beside the same agent inside the arena."""
 
+from itertools import chain
+
 from live import served
-from rates import show
+from tables import rate, table
 from threadpoolctl import threadpool_limits
 
 import mimicraft
@@ -22,12 +24,21 @@ def game(task):
 if __name__ == "__main__":
     live, inside = [], []
     for matchup in MATCHUPS:
-        live += (own := list(run_all(game, [(matchup, SEED + n) for n in range(SERVED)], SERVED, None)))
-        show(f"{matchup} through serve", win_record(own))
-        show(
-            f"{matchup} in the arena",
-            arena := mimicraft.play(f"pro-{matchup}", micro="bayes", games=INSIDE, seed=SEED),
-        )
-        inside += [1] * arena["wins"] + [-1] * (INSIDE - arena["wins"])
-    show("all through serve", win_record(live))
-    show("all in the arena", win_record(inside))
+        live.append(list(run_all(game, [(matchup, SEED + n) for n in range(SERVED)], SERVED, None)))
+        wins = mimicraft.play(f"pro-{matchup}", micro="bayes", games=INSIDE, seed=SEED)["wins"]
+        inside.append([1] * wins + [-1] * (INSIDE - wins))
+    rows = {
+        f"`MimicBot` through `serve`, {SERVED} games each": live,
+        f"The agent in the arena, {INSIDE} each": inside,
+    }
+    table(
+        ["Wins", *MATCHUPS, "All"],
+        [
+            [
+                name,
+                *(f"{win_record(own)['win_rate']:.0%}" for own in results),
+                rate(win_record([*chain(*results)])),
+            ]
+            for name, results in rows.items()
+        ],
+    )

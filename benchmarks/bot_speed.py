@@ -4,6 +4,7 @@ import time
 
 import numpy as np
 from live import served
+from tables import table
 from threadpoolctl import threadpool_limits
 
 from mimicraft import Agent, Script, Tactics
@@ -39,19 +40,14 @@ def patient(state, rng):
 
 if __name__ == "__main__":
     threadpool_limits(1)
+    rows = []
     for matchup in ("TvZ", "PvT", "ZvP"):
         steps = []
         for seed in range(100, 100 + GAMES):
-            served(
-                bot := Timed(f"pro-{matchup}", data=None, seed=seed),
-                matchup,
-                seed,
-                opponent=patient,
-                until="14:00",
-            )
+            bot = Timed(f"pro-{matchup}", data=None, seed=seed)
+            served(bot, matchup, seed, opponent=patient, until="14:00")
             steps += bot.steps
-        median, p99, most = np.percentile(steps or [np.nan], [50, 99, 100])
-        print(
-            f"{matchup}: {len(steps)} steps; median {median:.1f} ms, 99% {p99:.1f}, most {most:.1f}",
-            flush=True,
+        rows.append(
+            [matchup, len(steps), *(f"{ms:.1f} ms" for ms in np.percentile(steps or [np.nan], [50, 99]))]
         )
+    table(["", "Steps", "Median", "99th centile"], rows)

@@ -7,6 +7,7 @@ import numpy as np
 from corpus import folder_of
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.neural_network import MLPRegressor
+from tables import table
 from threadpoolctl import threadpool_limits
 
 from mimicraft.models.dataset import gather, split
@@ -22,8 +23,7 @@ def report(name, start, predicted, model, held_out):
     count = len(model.variables)
     error = predicted - held_out[:, model.variables]
     scaled = np.mean((2 * error / (model.high - model.low)[:count]) ** 2)
-    print(f"{name:24} {taken:7.1f} s  mean square on [-1, 1] {scaled:.5f}  in counts {np.mean(error**2):.3f}")
-    return taken
+    return name, taken, scaled
 
 
 def ours(name, games, held_out, items, optimiser):
@@ -40,7 +40,9 @@ def scikit_learn(model, games, held_out):
         network.fit(np.delete(train, variable, 1), train[:, variable])
         scaled = network.predict(np.delete(test, variable, 1))
         columns.append((scaled + 1) / 2 * (model.high - model.low)[variable] + model.low[variable])
-    return report("MLPRegressor", start, np.column_stack(columns), model, held_out)
+    return report(
+        "a scikit-learn `MLPRegressor` for each variable", start, np.column_stack(columns), model, held_out
+    )
 
 
 if __name__ == "__main__":
@@ -52,9 +54,18 @@ if __name__ == "__main__":
     )
     held_out, items = np.concatenate(rest), len(rules.of_race("Terran"))
     with threadpool_limits(1):
-        print(f"{len(games)} TvP games, {sum(map(len, games))} states, one core")
-        model, taken = ours("counts", games, held_out, items, "adam")
-        print(f"counts is {scikit_learn(model, games, held_out) / taken:.1f} times as fast\n")
-        print(f"{FEW_GAMES} games")
-        for optimiser in ("adam", "lm"):
-            ours(f"counts, {optimiser}", games[:FEW_GAMES], held_out, items, optimiser)
+        model, adam = ours("`counts` with Adam", games, held_out, items, "adam")
+        pairs = {
+            len(games): (adam, scikit_learn(model, games, held_out)),
+            FEW_GAMES: [
+                ours(name, games[:FEW_GAMES], held_out, items, optimiser)[1]
+                for name, optimiser in (("Adam", "adam"), ("Levenberg-Marquardt", "lm"))
+            ],
+        }
+    rows = []
+    for count, ((name, taken, error), (other, its_time, its_error)) in pairs.items():
+        rows += [
+            [count, name, f"{taken:.1f} s", f"{error:.2g}"],
+            [count, other, f"{its_time / taken:.0f} times that", f"{its_error:.2g}"],
+        ]
+    table(["Games", "Training", "Time", "Error"], rows)

@@ -11,6 +11,7 @@ import numpy as np
 from corpus import PRO
 from joblib import Parallel, delayed
 from scipy.optimize import least_squares
+from tables import table
 
 import mimicraft
 from mimicraft.arena.economy import Economy
@@ -71,14 +72,24 @@ def fit(sides):
 
 
 def report(sides):
-    print("| Race | Sides | Mined, median error | Median bias: all, minerals, gas | Orders within 5 s |")
+    rows = []
     for race in RACES:
         runs = Parallel(-1)(delayed(follow)(side) for side in sides if side.player.race == race)
         ours, theirs = np.array([amounts[0] for amounts, _ in runs]).transpose(1, 0, 2)
         error, late = ours.sum(axis=1) / theirs.sum(axis=1) - 1, np.concatenate([late for _, late in runs])
-        biases = ", ".join(f"{b:+.1%}" for b in (np.median(error), *np.median(ours / theirs.clip(1) - 1, 0)))
+        biases = ", ".join(f"{bias:+.1%}" for bias in np.median(ours / theirs.clip(1) - 1, 0))
         on_time = f"{np.mean(late <= LATE):.1%} of {len(late):,}"
-        print(f"| {race} | {len(runs)} | {np.median(abs(error)):.1%} | {biases} | {on_time} |")
+        rows.append([race, len(runs), f"{np.median(abs(error)):.1%}", biases, on_time])
+    table(
+        [
+            "Race",
+            "Sides",
+            "Error of what was mined, median",
+            "Bias: minerals, gas",
+            "Orders started within 5 s",
+        ],
+        rows,
+    )
 
 
 def half(games, which):

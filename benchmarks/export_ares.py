@@ -12,6 +12,7 @@ from unittest.mock import MagicMock
 import yaml
 from sc2.data import Race, race_gas, race_worker
 from sc2.ids.unit_typeid import UnitTypeId
+from tables import table
 
 import mimicraft
 
@@ -21,6 +22,7 @@ if __name__ == "__main__":
     sys.modules |= dict.fromkeys(("cython_extensions", "map_analyzer"), MagicMock())
     from ares.build_runner.build_order_parser import BuildOrderParser
 
+    rows = []
     for race, supply, hall in (
         ("Terran", "SUPPLYDEPOT", "COMMANDCENTER"),
         ("Protoss", "PYLON", "NEXUS"),
@@ -33,4 +35,5 @@ if __name__ == "__main__":
         bot.supply_type, bot.base_townhall_type = UnitTypeId[supply], UnitTypeId[hall]
         steps = [build["OpeningBuildOrder"] for build in builds.values()]
         parsed = [BuildOrderParser(bot).parse(own) for own in steps]
-        print(f"{race}: {len(builds)} builds; {sum(map(len, parsed))} of {sum(map(len, steps))} steps parsed")
+        rows.append([race, len(builds), sum(map(len, steps)), sum(map(len, parsed))])
+    table(["", "Builds", "Steps", "Accepted"], rows)

@@ -6,11 +6,13 @@ from tempfile import TemporaryDirectory
 
 from corpus import DATA
 from galaxy_reader import agreement
+from tables import table
 
 import mimicraft
 from mimicraft.records.sides import Selection
 
 if __name__ == "__main__":
+    rows = []
     with TemporaryDirectory() as name:
         mimicraft.ingest(DATA / "sc2" / "pro", store := Path(name, "store"))
         games, _ = mimicraft.read_games(store)
@@ -25,6 +27,6 @@ if __name__ == "__main__":
             same = agreement(
                 model, folder, [side for game in unseen for side in Selection(model.matchup).sides(game)]
             )
-            print(f"{matchup}: {same.mean():.3%} of predictions agree", end="; ")
-            print(f"all {same.shape[1]} in {same.all(axis=1).mean():.2%} of {len(same):,} states", end="; ")
-            print(f"script {len(script) / 1e3:.0f} kB, data {len(lzma.compress(data)) / 1e6:.2f} MB packed")
+            sizes = f"{len(script) / 1e3:.0f} kB", f"{len(lzma.compress(data)) / 1e6:.2f} MB"
+            rows.append([matchup, same.shape[1], f"{same.all(axis=1).mean():.1%} of {len(same):,}", *sizes])
+    table(["", "Predictions", "States where all agree", "Script", "Data, packed"], rows)

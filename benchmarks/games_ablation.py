@@ -2,7 +2,7 @@
 
 from tempfile import TemporaryDirectory
 
-from rates import parts, show
+from tables import table
 
 import mimicraft
 
@@ -13,18 +13,24 @@ def ablate(matchup, micros, store):
     mimicraft.play("expert", POOL, matchup=matchup, games=TAUGHT, record=store, seed=SEED)
     every, won = (mimicraft.learn(store, matchup, winners=winners) for winners in (False, True))
     rows = {
-        "the teacher": ("expert", {}),
-        "production, from all games": (every, {"openings": False}),
-        "production, from won games": (won, {"openings": False}),
-        "and openings": (won, {}),
+        "The teacher": ("expert", {}),
+        "Production, from all games": (every, {"openings": False}),
+        "Production, from won games": (won, {"openings": False}),
+        "And opening prediction": (won, {}),
     }
-    rows |= {f"and openings, micro {micro}": (won, {"micro": micro}) for micro in micros}
-    for name, (player, options) in rows.items():
-        result = mimicraft.play(player, POOL, matchup=matchup, games=GAMES, seed=SEED + 1, **options)
-        show(f"{matchup}: {name}", result, parts(result["opponents"] + result["strategies"]))
+    rows |= {f"That, with `--micro {micro}`": (won, {"micro": micro}) for micro in micros}
+    asked = {"matchup": matchup, "games": GAMES, "seed": SEED + 1}
+    return {
+        name: f"{mimicraft.play(player, POOL, **asked, **options)['win_rate']:.1%}"
+        for name, (player, options) in rows.items()
+    }
 
 
 if __name__ == "__main__":
+    columns = {}
     for matchup, micros in (("PvT", ("none", "bayes")), ("TvP", ("none",))):
         with TemporaryDirectory() as store:
-            ablate(matchup, micros, store)
+            columns[matchup] = ablate(matchup, micros, store)
+    table(
+        ["", *columns], [[name, *(own.get(name, "") for own in columns.values())] for name in columns["PvT"]]
+    )

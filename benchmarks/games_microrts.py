@@ -3,7 +3,7 @@
 from collections import Counter
 from tempfile import TemporaryDirectory
 
-from rates import show
+from tables import table
 
 import mimicraft
 
@@ -16,10 +16,9 @@ LESSONS = {  # teachers, and the opponents and map of their games
 FIGHTERS = {"Light", "Heavy", "Ranged"}
 
 
-def series(name, player, pool, map, games, seed, store):
+def series(player, pool, map, games, seed, store):
     result = mimicraft.play(player, pool, engine="microrts", map=map, games=games, seed=seed, record=store)
-    if name:
-        show(name, result, f"{result['distinct']} distinct; mostly {armies(store)}")
+    return f"{result['win_rate']:.1%}"
 
 
 def armies(store):
@@ -34,10 +33,17 @@ def armies(store):
 
 
 if __name__ == "__main__":
+    rows, mostly = [], {}
     for lesson, (teachers, pool, map) in LESSONS.items():
         with TemporaryDirectory() as folder:
             for teacher in teachers:
-                series(None, teacher, pool, map, TAUGHT, SEED, f"{folder}/taught")
-                series(teacher, teacher, pool, map, GAMES, SEED + 1, f"{folder}/{teacher}")
-            model = mimicraft.learn(f"{folder}/taught", "MvM")
-            series(f"learned, {lesson}", model, pool, map, GAMES, SEED + 1, f"{folder}/learned")
+                series(teacher, pool, map, TAUGHT, SEED, f"{folder}/taught")
+            theirs = [series(teacher, pool, map, GAMES, SEED + 1, None) for teacher in teachers]
+            learned = series(
+                mimicraft.learn(f"{folder}/taught", "MvM"), pool, map, GAMES, SEED + 1, f"{folder}/learned"
+            )
+            mostly[lesson] = armies(f"{folder}/learned")
+        rows.append([", ".join(teachers), f"{', '.join(pool)}; {map}", ", ".join(theirs), learned])
+    table(["Teachers", "Against", "Their wins", "Learned"], rows)
+    counts = ", ".join(f"{unit} {games}" for unit, games in sorted(mostly["in fog"].items()))
+    print(f"The first model's games, by its commonest unit: {counts}.")

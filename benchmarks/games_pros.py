@@ -1,14 +1,18 @@
-"""The shipped models against the script `hard`. Name match-ups to play only those."""
+"""The shipped models against the script `hard`."""
 
-import sys
-
-from rates import parts, show
+from tables import table
 
 import mimicraft
 
 GAMES, SEED = 100, 2014
+RACES = ("Terran", "Protoss", "Zerg")
 
 if __name__ == "__main__":
-    for matchup in sys.argv[1:] or [f"{own}v{enemy}" for own in "TPZ" for enemy in "TPZ"]:
-        result = mimicraft.play(f"pro-{matchup}", "hard", games=GAMES, seed=SEED)
-        show(f"pro-{matchup}", result, parts(result["enemy_strategies"]))
+
+    def wins(matchup):
+        return f"{mimicraft.play(f'pro-{matchup}', 'hard', games=GAMES, seed=SEED)['win_rate']:.0%}"
+
+    table(
+        ["", *(f"Against {race}" for race in RACES)],
+        [[own, *(wins(f"{own[0]}v{e[0]}") for e in RACES)] for own in RACES],
+    )

@@ -5,13 +5,15 @@ import sys
 import time
 from tempfile import TemporaryDirectory
 
+from tables import table
+
 import mimicraft
 
-GAMES, SEED = 12, 2021
+GAMES, SEED, MATCHUPS = 12, 2021, ("TvP", "PvZ", "ZvT")
 PLAYERS = {
-    "expert": ("expert", {}),
-    "pro model": ("pro-{}", {}),
-    "pro model and Bayesian micro": ("pro-{}", {"micro": "bayes"}),
+    "Scripts": ("expert", {}),
+    "A shipped model": ("pro-{}", {}),
+    "And Bayesian micro": ("pro-{}", {"micro": "bayes"}),
 }
 
 
@@ -24,10 +26,14 @@ def speed(player, matchup, **options):
 
 
 if __name__ == "__main__":
-    for name, (player, options) in PLAYERS.items():
-        speeds = (f"{matchup} {speed(player, matchup, **options):,.0f}" for matchup in ("TvP", "PvZ", "ZvT"))
-        print(f"{name:32}", ", ".join(speeds), flush=True)
+    table(
+        ["", *MATCHUPS],
+        [
+            [name, *(f"{speed(player, matchup, **options):,.0f}" for matchup in MATCHUPS)]
+            for name, (player, options) in PLAYERS.items()
+        ],
+    )
     with TemporaryDirectory() as folder:
         began = time.perf_counter()
-        subprocess.run([sys.executable, "-m", "mimicraft", "demo"], cwd=folder, check=True)
-        print(f"demo: {time.perf_counter() - began:.0f} s")
+        subprocess.run([sys.executable, "-m", "mimicraft", "demo"], cwd=folder, check=True, stdout=sys.stderr)
+        print(f"The whole `demo` takes {time.perf_counter() - began:.0f} s.")

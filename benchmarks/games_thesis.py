@@ -2,7 +2,7 @@
 
 from tempfile import TemporaryDirectory
 
-from rates import show
+from tables import rate, table
 
 import mimicraft
 from mimicraft.contests.engines import InArena
@@ -23,8 +23,8 @@ def fresh(player):
 
 
 if __name__ == "__main__":
-    show("expert", tally(expert := fresh("expert")))
-    show("easy", tally(fresh("easy")))
+    expert = fresh("expert")
+    rows = [["`expert`", rate(tally(expert)), "", "96.5%"], ["`easy`", rate(tally(fresh("easy"))), "", "0%"]]
     with TemporaryDirectory() as store:
         mimicraft.play("expert", games=TAUGHT, record=store, seed=SEED)
         taught = [
@@ -32,7 +32,8 @@ if __name__ == "__main__":
             for game in mimicraft.read_games(store)[0]
         ]
         clusters = widest_gap(dendrogram(taught, shipped_rules(*InArena.usual_rules)))  # as the demo does
-        for learner in ("next", "counts"):
+        for learner, published in (("next", ""), ("counts", "90%")):
             played = fresh(model := mimicraft.learn(store, "TvP", learner=learner, clusters=clusters))
             likeness = compare(model, *([one.side for one in games] for games in (expert, played)))
-            show(learner, tally(played), f"mix of {clusters} strategies off by {likeness.distance:.3f}")
+            rows.append([f"`{learner}`", rate(tally(played)), f"{likeness.distance:.3f}", published])
+    table(["", "Wins", "Mix", "In the thesis"], rows)

@@ -1,18 +1,42 @@
 """Win rates in unmodified SMAX, on fresh episodes: each scenario's own tables, and one set for all."""
 
 import numpy as np
+from tables import table
 
 import mimicraft
-from mimicraft.adapters.smax import SCENARIOS
 
 EPISODES, SEED = 256, 2011
 
-print(f"{'% won':18}{'own':>8}{'smax':>8}{'default':>8}")
-rows = []
-for scenario in SCENARIOS:
-    asked = {"engine": "smax", "scenario": scenario, "games": EPISODES, "seed": SEED}
-    rows.append(
-        [100 * mimicraft.battle(tables=name, **asked)["win_rate"] for name in (None, "smax", "default")]
+# The best of four scripts with full state, for each scenario. They were measured once, and are not run here.
+SCRIPTS = {
+    "3m": 71,
+    "8m": 86,
+    "25m": 100,
+    "5m_vs_6m": 0,
+    "10m_vs_11m": 23,
+    "27m_vs_30m": 79,
+    "2s3z": 84,
+    "3s5z": 82,
+}
+SCRIPTS |= {"3s5z_vs_3s6z": 1, "3s_vs_5z": 98, "6h_vs_8z": 89}
+SCRIPTS |= {"smacv2_5_units": 75, "smacv2_10_units": 77, "smacv2_20_units": 83}
+
+
+def wins(scenario, tables):
+    return (
+        100
+        * mimicraft.battle(tables=tables, engine="smax", scenario=scenario, games=EPISODES, seed=SEED)[
+            "win_rate"
+        ]
     )
-    print(f"{scenario:18}" + "".join(f"{rate:8.1f}" for rate in rows[-1]), flush=True)
-print(f"{'mean':18}" + "".join(f"{rate:8.1f}" for rate in np.mean(rows, axis=0)))
+
+
+if __name__ == "__main__":
+    rows = {name: [script, wins(name, None), wins(name, "smax")] for name, script in SCRIPTS.items()}
+    rows["Mean"] = np.mean([*rows.values()], axis=0)
+    table(
+        ["Scenario", "Script", "Own tables", "`smax`"],
+        [[name, f"{a:.0f}", f"{b:.1f}", f"{c:.1f}"] for name, (a, b, c) in rows.items()],
+    )
+    default = np.mean([wins(name, "default") for name in SCRIPTS])
+    print(f"The arena's `default` tables, which never met SMAX, win {default:.0f}%.")

@@ -63,14 +63,10 @@ with threadpool_limits(1):
             (arena_rate(red, blue, 20_000 // red), max(run() for run in runners)) for _ in range(ROUNDS)
         ]
         ours, theirs = np.median(rounds, axis=0)
-        print(f"{scenario}: arena {ours:,.0f}, SMAX {theirs:,.0f}: {ours / theirs:.1f} times")
-    sizes = (12, 25, 50, 100, 200)
-    costs = np.median(
-        [[1e6 / arena_rate(n, n, 4000 // n) / (2 * n) for n in sizes] for _ in range(ROUNDS)], axis=0
+        print(f"- At {red} Marines against {blue}, it is {ours / theirs:.1f} times as fast as SMAX.")
+    few, many = np.median(
+        [[1 / arena_rate(n, n, 4000 // n) / n for n in (12, 200)] for _ in range(ROUNDS)], axis=0
     )
-    for size, cost in zip(sizes, costs, strict=True):
-        print(
-            f"{2 * size} units: {cost:.2f} microseconds a unit and game second, {cost / costs[0]:.2f} times"
-        )
-    for count in (1, 12, 100):
-        print(f"Deciding for {count} against {count}, every weapon ready: {1000 * decision(count):.2f} ms")
+    print(f"- A unit costs {many / few:.2f} times as much among 400 as among 24.")
+    for count in (12, 100):
+        print(f"- `Micro.decide` takes {1000 * decision(count):.1f} ms for {count} against {count}.")

@@ -1,16 +1,16 @@
 """The talk's table of controllers, and the default tables against `kite`, on fresh seeds."""
 
-from itertools import product
+from tables import table
 
 import mimicraft
 from mimicraft.arena.terrain import UNSEEN_TERRAINS
 from mimicraft.contests.battles import score_in_arena, tally
 from mimicraft.contests.fights import Fight, controller
-from mimicraft.intervals import wilson
 from mimicraft.parallel import no_progress
 
 GAMES, MIXED_GAMES, SEED = 400, 1000, 2011
-NAMES = {"closest": "OAI", "focus": "HOAI", "bayes-best": "BAIPB", "bayes": "BAIS"}
+NAMES = ("closest", "focus", "bayes-best", "bayes")  # the talk's OAI, HOAI, BAIPB and BAIS
+SCRIPTS, UNITS = ("closest", "focus", "kite"), (12, 36)
 # Row against column. The talk has 12 units below the diagonal, and 36 above it.
 PUBLISHED = [[50, 64, 9, 3], [59, 50, 11, 6], [93, 97, 50, 3], [93, 95, 76, 50]]
 
@@ -20,64 +20,42 @@ def published(units, row, column):
     return PUBLISHED[row][column] if given else 100 - PUBLISHED[column][row]
 
 
-def rate(result):
-    return "{:.1%} ({:.1%} to {:.1%}), {} draws".format(
-        result["win_rate"], *result["interval"], result["draws"]
-    )
-
-
-def table(units):
-    print(f"\n{units} Dragoons, {GAMES} battles a cell: row's wins against column in %, ours (published)")
-    print(" " * 20 + "".join(f"{name:>14}" for name in [*NAMES, "kite"]))
-    own = {}
-    for row, red in enumerate(NAMES):
-        cells = []
-        for column, blue in enumerate([*NAMES, "kite"]):
-            seed = SEED + 10 * row + column
-            result = mimicraft.battle(units=units, red=red, blue=blue, games=GAMES, seed=seed)
-            cells.append(
-                f"{100 * result['win_rate']:.1f}"
-                + f" ({published(units, row, column % 4)})" * (blue in NAMES)
-            )
-            if red == blue:
-                own[red] = result
-        print(f"{f'{red} ({NAMES[red]})':20}" + "".join(f"{cell:>14}" for cell in cells), flush=True)
-    own["kite"] = mimicraft.battle(units=units, red="kite", blue="kite", games=GAMES, seed=SEED)
-    for name, result in own.items():
-        low, high = wilson(result["wins"] + result["draws"] / 2, GAMES)
-        verdict = "holds" if low <= 0.5 <= high else "MISSES"
-        print(
-            f"{name} against itself: {low:.1%} to {high:.1%} {verdict} 50%; {result['draws']} draws as halves"
-        )
-
-
-def mixed():
-    print(f"\nMixed armies, with a unit and on terrain that tuning never saw; {MIXED_GAMES} battles")
-    pairs = [
-        ("bayes", "kite"),
-        ("bayes-best", "kite"),
-        ("kite", "kite"),
-        ("bayes", "focus"),
-        ("bayes", "closest"),
+def cell(row, red, column, blue):
+    results = [
+        mimicraft.battle(units=n, red=red, blue=blue, games=GAMES, seed=SEED + 10 * row + column)
+        for n in UNITS
     ]
-    for mirrored, names in product((True, False), pairs):
-        fight = Fight("sc2", terrains=UNSEEN_TERRAINS, unseen=True, mirrored=mirrored)
-        red, blue = (controller(name, mimicraft.Tables.load()) for name in names)
-        result = tally(score_in_arena(fight, red, blue, MIXED_GAMES, SEED, None, no_progress))
-        print(
-            "mirrors" if mirrored else "equal cost, swapped",
-            "{} against {}:".format(*names),
-            rate(result),
-            flush=True,
-        )
-    for terrain in UNSEEN_TERRAINS:
-        fight = Fight("sc2", terrains=[terrain], unseen=True)
-        red = controller("bayes", mimicraft.Tables.load())
-        result = tally(score_in_arena(fight, red, "kite", GAMES, SEED + 1, None, no_progress))
-        print(f"mirrors on {terrain}, {GAMES} battles, bayes against kite:", rate(result), flush=True)
+    ours = " / ".join(f"{round(100 * result['win_rate'], 1):g}" for result in results)
+    if blue == red or blue not in NAMES:
+        return ours
+    return f"{ours} ({' / '.join(str(published(units, row, column)) for units in UNITS)})"
+
+
+def mixed(blue, games=MIXED_GAMES, seed=SEED, **options):
+    fight = Fight("sc2", unseen=True, **{"terrains": UNSEEN_TERRAINS} | options)
+    red = controller("bayes", mimicraft.Tables.load())
+    return f"{tally(score_in_arena(fight, red, blue, games, seed, None, no_progress))['win_rate']:.1%}"
 
 
 if __name__ == "__main__":
-    table(12)
-    table(36)
-    mixed()
+    table(
+        ["", *(f"`{name}`" for name in (*NAMES, "kite"))],
+        [
+            [f"`{red}`", *(cell(row, red, *blue) for blue in enumerate((*NAMES, "kite")))]
+            for row, red in enumerate(NAMES)
+        ],
+    )
+    table(
+        ["Mixed armies: `bayes` against", *(f"`{name}`" for name in SCRIPTS)],
+        [
+            [name, *(mixed(blue, mirrored=mirrored) for blue in SCRIPTS)]
+            for name, mirrored in (
+                ("The same army", True),
+                ("Another of the same cost, and then swapped", False),
+            )
+        ],
+    )
+    each = (
+        f"`{terrain}` {mixed('kite', GAMES, SEED + 1, terrains=[terrain])}" for terrain in UNSEEN_TERRAINS
+    )
+    print(f"Against `kite` in {GAMES} mirrors each: {', '.join(each)}.")

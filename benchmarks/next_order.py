@@ -15,6 +15,7 @@ from corpus import MATCHUPS
 from joblib import Parallel, delayed
 from sklearn.neural_network import MLPClassifier
 from sklearn.preprocessing import StandardScaler
+from tables import table
 
 import mimicraft
 from mimicraft.models.dataset import gather
@@ -26,7 +27,7 @@ HELD_OUT = ("ASUS ROG", "Blizzcon", "Cheeseadelphia", "QLASH Invitational")
 SEED = 2013
 
 
-def table(store, model):
+def examples(store, model):
     """For each order: Justesen and Risi's inputs, the boosted trees' inputs, and the item."""
     plain, timed, ordered = [], [], []
     for side in gather(store, Selection(model.matchup), 1).sides:
@@ -62,7 +63,7 @@ def row(train, test, matchup):
         mimicraft.learn(train, matchup, learner=n, holdout=0, seed=SEED, jobs=1) for n in ("counts", "next")
     ]
     (plain, timed, ordered), (new_plain, new_timed, truth) = (
-        table(store, models[0]) for store in (train, test)
+        examples(store, models[0]) for store in (train, test)
     )
     known, classes, frequency = np.unique(ordered, return_inverse=True, return_counts=True)
     scale = StandardScaler().fit(plain).transform
@@ -103,12 +104,11 @@ if __name__ == "__main__":
         train, test = Path(folder, "train"), Path(folder, "test")
         mimicraft.ingest([path for path in tournaments if path.name not in HELD_OUT], train)
         mimicraft.ingest([path for path in tournaments if path.name in HELD_OUT], test)
-        print("| Top-1 / top-3 error | Orders | Frequency | 4 x 128 network | LightGBM | counts | next |")
-        rows = Parallel(-1, return_as="generator")(delayed(row)(train, test, matchup) for matchup in matchups)
-        for matchup, (orders, found) in zip(matchups, rows, strict=True):
-            print(
-                f"| {matchup} | {orders:,} |",
-                " | ".join(f"{a:.3f} / {b:.3f}" for a, b in found),
-                "|",
-                flush=True,
-            )
+        rows = Parallel(-1)(delayed(row)(train, test, matchup) for matchup in matchups)
+    table(
+        ["Top-1 / top-3 error", "Orders", "Frequency", "4 x 128 network", "LightGBM", "`counts`", "`next`"],
+        [
+            [matchup, f"{orders:,}", *(f"{a:.3f} / {b:.3f}" for a, b in found)]
+            for matchup, (orders, found) in zip(matchups, rows, strict=True)
+        ],
+    )

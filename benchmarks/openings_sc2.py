@@ -1,6 +1,6 @@
 """Predict StarCraft II openings from what each player could have seen, in five folds of the given replays.
 
-Usage: openings_sc2.py [PATH...]
+Usage: openings_sc2.py [FOLDER of the larger set]
 """
 
 import sys
@@ -9,6 +9,7 @@ from collections import defaultdict
 import numpy as np
 from corpus import MATCHUPS, PRO, folds
 from joblib import Parallel, delayed
+from tables import table
 
 from mimicraft import OpeningModel, Opponents
 from mimicraft.models.dataset import gather
@@ -48,10 +49,14 @@ def losses(paths, matchup):
 
 
 if __name__ == "__main__":
-    results = Parallel(-1)(delayed(losses)(sys.argv[1:] or PRO, matchup) for matchup in MATCHUPS)
-    results.append({name: [loss for found in results for loss in found[name]] for name in results[0]})
-    print("| | Sides |", " | ".join(results[0]), "|")
-    for matchup, found in zip([*MATCHUPS, "all"], results, strict=True):
-        means = [np.mean(own) for own in found.values()]
-        cells = [f"{mean:.2f} ({mean / means[0] - 1:+.0%})" for mean in means[1:]]
-        print(f"| {matchup} | {len(found['prior'])} | {means[0]:.2f} |", " | ".join(cells), "|")
+    rows = []
+    for name, path in [("Shared", PRO), *(("Larger", path) for path in sys.argv[1:])]:
+        found = dict(
+            zip(MATCHUPS, Parallel(-1)(delayed(losses)(path, matchup) for matchup in MATCHUPS), strict=True)
+        )
+        for label, matchups in (("TvP", ["TvP"]), ("all match-ups", MATCHUPS)):
+            prior, *means = (
+                np.mean([x for m in matchups for x in found[m][method]]) for method in found["TvP"]
+            )
+            rows.append([f"{name} set: {label}", *(f"{1 - mean / prior:.0%}" for mean in means)])
+    table(["Games", "`build-tree`", "`fog`", "`fog`, with a prior for each opponent"], rows)

@@ -1,11 +1,12 @@
 """One prediction beside LightGBM's own single-row `predict`; and finding strategies in 50,000 games."""
 
-import time
 import timeit
 from unittest import mock
 
 import numpy as np
 from corpus import PRO, observed_builds
+from stopwatch import seconds
+from tables import table
 from threadpoolctl import threadpool_limits
 
 from mimicraft import OpeningModel
@@ -43,22 +44,23 @@ def prediction(title, builds, rules=None):
             "build-tree": lambda: talk.predict(seen, 300, 0.5),
         }
     )
-    for name, own in times.items():
-        print(f"{title}: {name}: {own:.3f} ms, {own / next(iter(times.values())):.1f} times")
+    same, alone, ours, talks = times.values()
+    return [title, f"{ours:.2f} ms", f"{ours / same:.1f}", f"{ours / alone:.1f}", f"{talks:.2f} ms"]
 
 
 if __name__ == "__main__":
     dataset = gather(PRO, Selection(Matchup.parse("PvT")))
     real, rng = [side.build(dataset.rules) for side in dataset.sides], np.random.default_rng(0)
     with threadpool_limits(1):
-        prediction("Brood War", observed_builds("weber", "PvT"))
         labels = by_clusters(real, dataset.rules).labels(real)
-        prediction(
-            "StarCraft II",
-            [b._replace(labels=own) for b, own in zip(real, labels, strict=True)],
-            dataset.rules,
+        labelled = [b._replace(labels=own) for b, own in zip(real, labels, strict=True)]
+        table(
+            ["", "`fog`", "Times LightGBM's, as large", "On our trees alone", "`build-tree`"],
+            [
+                prediction("Brood War", observed_builds("weber", "PvT")),
+                prediction("StarCraft II", labelled, dataset.rules),
+            ],
         )
-        for count in (500, 5_000, 50_000):
-            builds, start = [real[i] for i in rng.integers(len(real), size=count)], time.perf_counter()
-            found = by_clusters(builds, dataset.rules)
-            print(f"{count} games: {len(found.names)} strategies in {time.perf_counter() - start:.1f} s")
+        builds = [real[i] for i in rng.integers(len(real), size=50_000)]
+        taken = seconds(by_clusters, builds, dataset.rules)
+        print(f"Finding the strategies of 50,000 games takes {taken:.0f} s.")

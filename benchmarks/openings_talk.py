@@ -1,13 +1,17 @@
 """The tables of Synnaeve and Bessière's talk: as published, by their model, by our default, by majority.
 
 Five folds of the distinct games, with only the buildings that their model observes.
+With `--summary`, only the means.
 """
 
+import sys
 from collections import Counter, defaultdict
+from functools import partial
 
 import numpy as np
 from corpus import MATCHUPS, folds, observed_builds
 from joblib import Parallel, delayed
+from tables import table
 
 from mimicraft import OpeningModel
 from mimicraft.openings.evidence import clues
@@ -98,7 +102,7 @@ def forecasts(model, builds):
     return scores
 
 
-def report(labels):
+def measure(labels):
     tasks = [(matchup, fold) for matchup in MATCHUPS for fold in range(5)]
     results = defaultdict(lambda: defaultdict(list))
     for (matchup, _), scores in zip(
@@ -107,9 +111,63 @@ def report(labels):
         for key, values in scores.items():
             results[matchup][key].extend(values)
 
-    def mean(method, key, matchups=MATCHUPS):
-        return np.mean([np.mean(results[matchup][method, key]) for matchup in matchups])
+    return results
 
+
+def mean_of(results, method, key, matchups=MATCHUPS):
+    return np.mean([np.mean(results[matchup][method, key]) for matchup in matchups])
+
+
+def summary(results):
+    rows = []
+    for labels, name, key, place in (
+        ("weber", "Weber's labels, at 5 minutes", (5, "final"), 0),
+        ("weber", "at 10 minutes", (10, "final"), 2),
+        ("weber", "at 10, half the buildings unseen", ("half", "final"), None),
+        ("synnaeve", "Synnaeve's labels, at 5 minutes", (5, "final"), 0),
+        ("synnaeve", "at 10 minutes", (10, "final"), 2),
+    ):
+        published = "" if place is None else f"0.{PUBLISHED[labels].split(', ')[-1].split()[place]}"
+        majority, *ours = (
+            mean_of(results[labels], *pair) for pair in (("majority", None), *((m, key) for m in METHODS))
+        )
+        rows.append([name, f"{majority:.2f}", published, *(f"{own:.2f}" for own in ours)])
+    worst = (
+        max(calibration(own, method, when)[0] for own in results.values() for when in (5, 10, "half"))
+        for method in METHODS
+    )
+    rows.append(["Expected calibration error, the worst", "", "", *(f"{error:.2g}" for error in worst)])
+    table(["Accuracy", "Majority", "Published", "`build-tree`", "`fog`"], rows)
+    forecasts = (
+        ("Distance to the true build tree", "distance", "0.54 / 0.82", 2),
+        ("Next building right", "next", "", 2),
+        ('Brier score of "within two minutes"', "Brier", "", 3),
+    )
+    table(
+        ["Forecast at each sighting, with all / half seen", "Published", "`build-tree`", "`fog`"],
+        [
+            [
+                name,
+                published,
+                *(
+                    " / ".join(f"{mean_of(results['weber'], m, (key, seen)):.{digits}f}" for seen in (1, 0.5))
+                    for m in METHODS
+                ),
+            ]
+            for name, key, published, digits in forecasts
+        ],
+    )
+
+
+def calibration(results, method, when):
+    """Pooled, and the mean of the match-ups' own."""
+    pairs = [[np.array(results[m][method, (when, key)]) for key in ("confidence", "final")] for m in MATCHUPS]
+    pooled = calibration_error(*map(np.concatenate, zip(*pairs, strict=True)))
+    return pooled, np.mean([calibration_error(*pair) for pair in pairs])
+
+
+def report(labels, results):
+    mean = partial(mean_of, results)
     print(f"\n## {labels.title()}'s labels\n\nEach cell: published / build-tree / fog\n")
     print("| | majority |", " | ".join(f"{metric} at {minutes}" for minutes, metric in COLUMNS), "|")
     for name, figures in zip([*MATCHUPS, "overall"], PUBLISHED[labels].split(", "), strict=True):
@@ -125,15 +183,8 @@ def report(labels):
     for method in METHODS:
         print(f"\n{method}: final at 10 with half unseen {mean(method, ('half', 'final')):.3f}")
         for when in (5, 10, "half"):
-            pairs = [
-                [np.array(results[m][method, (when, key)]) for key in ("confidence", "final")]
-                for m in MATCHUPS
-            ]
-            each, pooled = (
-                [calibration_error(*p) for p in pairs],
-                calibration_error(*map(np.concatenate, zip(*pairs, strict=True))),
-            )
-            print(f"  calibration error ({when}): {pooled:.3f} pooled, {np.mean(each):.3f} a match-up")
+            pooled, each = calibration(results, method, when)
+            print(f"  calibration error ({when}): {pooled:.3f} pooled, {each:.3f} a match-up")
         for name, chosen in (("all", MATCHUPS), ("ZvP", ["ZvP"]), ("PvZ", ["PvZ"])):
             print(
                 f"  {name}, by buildings missing:",
@@ -148,7 +199,9 @@ def report(labels):
 
 
 if __name__ == "__main__":
-    for labels in PUBLISHED:
-        report(labels)
-    print("\nPublished distance to the true tree: 0.535 with nothing missing, 0.816 with half.\n")
-    print(DIFFERENCES)
+    found = {labels: measure(labels) for labels in PUBLISHED}
+    summary(found)
+    if "--summary" not in sys.argv:
+        for labels, results in found.items():
+            report(labels, results)
+        print(f"\n{DIFFERENCES}")

@@ -12,6 +12,7 @@ from corpus import MATCHUPS
 from joblib import Parallel, delayed
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.model_selection import StratifiedKFold, cross_val_score
+from tables import table
 
 import mimicraft
 from mimicraft.models.dataset import gather
@@ -120,11 +121,11 @@ def measure(model, sides, count=200, until=UNTIL, seed=SEED):
     blocked = [np.mean([macro(player, rules, until)[2] for player in group]) for group in (plans, late)]
     return {
         "Stalls": sum(stalls(plan, until) for plan in plans),
-        "Illegal": sum(len(illegal(plan, rules)) for plan in plans),
+        "Illegal orders": sum(len(illegal(plan, rules)) for plan in plans),
         "Workers": f"{workers:+.1%}",
         "Spent": f"{spent:+.1%}",
-        "Blocked by 5:00, s": f"{ours[:, 2].mean():.0f} ({theirs[:, 2].mean():.0f})",
-        "By the end": "{:.0f} ({:.0f})".format(*blocked),
+        "Blocked by 5:00": f"{ours[:, 2].mean():.0f} ({theirs[:, 2].mean():.0f})",
+        "By 10:00": "{:.0f} ({:.0f})".format(*blocked),
         "AUC": f"{told_apart(plans, pros, rules):.2f}",
         "Mix": f"{mix_distance(plans, pros, model.production.strategies):.3f}",
         "Copies": f"{copies(plans, pros):.0%}",
@@ -145,6 +146,6 @@ if __name__ == "__main__":
     parser.add_argument("--count", type=int, default=200)
     given = parser.parse_intermixed_args()
     rows = Parallel(-1)(delayed(row)(given.path, m, given.learner, given.count) for m in given.matchups)
-    print("| |", " | ".join(rows[0]), "| (the pros' in brackets)")
-    for matchup, figures in zip(given.matchups, rows, strict=True):
-        print(f"| {matchup} |", " | ".join(map(str, figures.values())), "|")
+    table(
+        ["", *rows[0]], [[matchup, *own.values()] for matchup, own in zip(given.matchups, rows, strict=True)]
+    )

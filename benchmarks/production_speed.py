@@ -38,12 +38,13 @@ if __name__ == "__main__":
             ours = command(
                 "learn", folder_of(matchup), "-m", matchup, "-o", Path(folder, "model"), "--jobs", 1
             )
-        print(f"learn {matchup}, {len(files)} replays: {ours:.1f} s, {ours / theirs:.2f} of spawningtool's")
+        print(
+            f"- `learn` {matchup} from {len(files)} replays: {ours / theirs:.2f} of spawningtool's reading."
+        )
 
     model = mimicraft.Model.load("pro-TvP")
     with threadpool_limits(1):
         economy = mimicraft.Economy(model.state())
         whole = seconds(produce, economy, model.manager(0), 480)
         decisions = [seconds(model.manager(seed).policy.wanted, economy.state) for seed in range(300)]
-    print(f"A decision: {1000 * np.median(decisions):.2f} ms. A plan to 8:00: {whole:.2f} s")
-    print(f"`plan pro-TvP`: {command('plan', 'pro-TvP'):.2f} s")
+    print(f"- A decision takes {1000 * np.median(decisions):.1f} ms, and a plan to 8:00 {whole:.2f} s.")

@@ -6,6 +6,7 @@ from concurrent.futures import ProcessPoolExecutor
 import numpy as np
 from corpus import replays
 from oracles import blizzard_events, impossible_orders, start_errors, tracker_differences
+from tables import table
 
 import mimicraft
 
@@ -26,24 +27,38 @@ if __name__ == "__main__":
     bad, orders, errors, different, refused = Counter(), Counter(), defaultdict(list), 0, 0
     with ProcessPoolExecutor() as pool:
         for reason, differences, impossible, timed in pool.map(check, paths, chunksize=8):
-            if reason:
-                refused += 1
-                print("refused:", reason)
+            refused += bool(reason)
             different += differences
             for race, (wrong, total) in impossible.items():
                 bad[race] += wrong
                 orders[race] += total
             for race, kind, ours, naive in timed:
                 errors[race, kind].append((ours, naive))
-    print(f"{len(paths) - refused} read, {refused} refused; {different} events differ from s2protocol's\n")
-    for race in sorted(orders):
-        print(f"{race}: {bad[race]} of {orders[race]} orders impossible ({bad[race] / orders[race]:.3%})")
     print(
-        "\n| Race | Kind | Commands | Median error | Mean | Over 2 s | End less build time: median | Mean |"
+        f"{len(paths) - refused} files are read, and {refused} refused.",
+        f"{different} decoded events differ from s2protocol's.",
     )
-    for (race, kind), pairs in sorted(errors.items()):
-        ours, naive = np.abs(pairs).T
-        print(
-            f"| {race} | {kind} | {len(ours)} | {np.median(ours):.2f} | {ours.mean():.2f} "
-            f"| {(ours > 2).mean():.1%} | {np.median(naive):.2f} | {naive.mean():.2f} |"
+    rows = []
+    for race in sorted(orders):
+        (units, naive_units), (upgrades, naive_upgrades) = (
+            np.abs(errors[race, kind]).T for kind in ("unit", "upgrade")
         )
+        ours = (f"{np.median(own):.2f} / {own.mean():.2f} s" for own in (units, upgrades))
+        rows.append(
+            [
+                race,
+                f"{bad[race]} of {orders[race]:,}",
+                *ours,
+                f"{naive_units.mean():.2f} s, {naive_upgrades.mean():.2f} s",
+            ]
+        )
+    table(
+        [
+            "Race",
+            "Impossible orders",
+            "Start error of units, median / mean",
+            "Of upgrades",
+            "End less build time, mean: units, upgrades",
+        ],
+        rows,
+    )

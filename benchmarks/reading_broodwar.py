@@ -5,15 +5,22 @@ from collections import Counter, defaultdict
 import numpy as np
 from corpus import BROODWAR, MATCHUPS, OPENINGS, PRO, broodwar, replays
 from stopwatch import seconds
+from tables import table
 
 import mimicraft
+from mimicraft.clock import clock
 from mimicraft.models.tables import gather_tables
 from mimicraft.records.sides import Matchup, Selection
 
 FIRSTS = {
-    "Terran": ("Supply Depot", "Barracks", "Refinery", "Factory", "2nd Command Center", "Siege Tank"),
-    "Protoss": ("Pylon", "Gateway", "Assimilator", "Cybernetics Core", "2nd Nexus", "Robotics Facility"),
-    "Zerg": ("Overlord", "Spawning Pool", "Extractor", "2nd Hatchery", "Lair", "Spire"),
+    "Terran": ("Supply Depot", "Barracks", "Factory", "2nd Command Center"),
+    "Protoss": (
+        "Pylon",
+        "Gateway",
+        "Cybernetics Core",
+        "2nd Nexus",
+    ),
+    "Zerg": ("Overlord", "Spawning Pool", "2nd Hatchery", "Lair"),
 }
 
 
@@ -33,40 +40,45 @@ def timings(games):
 
 
 def compare_timings(games):
-    print("Item: median of the replays, of the table; the table's 5th to 95th centile; replays within that")
+    rows = []
     for item, (ours, theirs) in timings(games).items():
         low, high = np.percentile(theirs, [5, 95])
         within = np.mean([low <= time <= high for time in ours])
-        medians = f"{np.median(ours):4.0f} {np.median(theirs):4.0f}"
-        print(f"  {item:20} {medians}  {low:4.0f} {high:4.0f}  {within:.0%}")
+        rows.append(
+            [
+                item,
+                f"{np.median(ours):.0f}",
+                f"{np.median(theirs):.0f} ({low:.0f} to {high:.0f})",
+                f"{within:.0%}",
+            ]
+        )
+    table(["Median start, s", "Replays", "Table (5th to 95th centile)", "Replays within that"], rows)
 
 
 def score_models():
-    totals = defaultdict(Counter)
+    totals, keys = defaultdict(Counter), ("accuracy", "prior_accuracy", "log_loss", "prior_log_loss")
     for matchup in MATCHUPS:
         for at in mimicraft.evaluate(f"broodwar-{matchup}", BROODWAR, jobs=1)["openings"]["by_time"]:
-            totals[at["time"], at["coverage"]].update(
-                {
-                    key: at[key] * at["games"]
-                    for key in ("accuracy", "prior_accuracy", "log_loss", "prior_log_loss")
-                },
-                games=at["games"],
+            seen = "as scouted" if at["coverage"] is None else f"{at['coverage']:.0%} seen"
+            totals[f"At {clock(at['time'])}, {seen}"].update(
+                {key: at[key] * at["games"] for key in keys}, games=at["games"]
             )
-    for question, total in totals.items():
-        sides = total.pop("games")
-        print(question, f"{sides} sides", {key: round(value / sides, 3) for key, value in total.items()})
-
-
-def count_presses(games, expected):
-    pressed = sum(
-        command[2] in ("Train", "Unit Morph", "Build") for one in expected for command in one["cmds"] or ()
+    table(
+        ["The shipped models", "Sides", "Accuracy", "The prior's", "Log loss", "The prior's"],
+        [
+            [name, own["games"], *(f"{own[key] / own['games']:.2f}" for key in keys)]
+            for name, own in totals.items()
+        ],
     )
-    orders = sum(len(player.orders) for game in games for player in game.players)
-    print(f"{pressed:,} commands to train, morph or build; {orders:,} orders")
+
+
+def count_workers(games):
     at_three = [
         p.economy["workers"][26] for g in games if g.seconds > 182 for p in g.players if not p.computer
     ]
-    print("Workers at 3:00, centiles 5, 50, 95, 100:", np.percentile(at_three, [5, 50, 95, 100]))
+    print(
+        f"- At 3:00, the median player has {np.median(at_three):.0f} workers, and none over {max(at_three):.0f}."
+    )
 
 
 def compare_speed(paths):
@@ -82,14 +94,16 @@ def compare_speed(paths):
     )
     (ours, theirs), ratios = taken.mean(axis=0), taken[:, 0] / taken[:, 1]
     print(
-        f"{ours * 1000:.1f} ms a replay, {ours / theirs:.2f} x StarCraft II's; the worst {ratios.max():.2f} x"
+        f"- A replay takes {ours * 1000:.1f} ms: {ours / theirs:.2f} of the time",
+        "for a StarCraft II game of the same length,",
+        end=" ",
     )
+    print(f"and {ratios.max():.1f} times at worst.")
 
 
 if __name__ == "__main__":
-    expected = broodwar()
-    read = {path: mimicraft.read_replay(path) for path in expected}
-    count_presses(read.values(), expected.values())
+    read = {path: mimicraft.read_replay(path) for path in broodwar()}
+    count_workers(read.values())
+    compare_speed(read)
     compare_timings(read.values())
     score_models()
-    compare_speed(read)

@@ -10,6 +10,7 @@ import sc2reader
 from corpus import PRO, replays
 from spawningtool.parser import parse_replay
 from stopwatch import seconds
+from tables import table
 
 import mimicraft
 from mimicraft.readers.sc2.archive import Archive
@@ -17,7 +18,7 @@ from mimicraft.readers.sc2.archive import Archive
 TURNS = 4
 READERS = {
     "mimicraft": mimicraft.read_replay,
-    "unpacking alone": lambda path: Archive(path.read_bytes()).read("replay.tracker.events"),
+    "bzip2 alone": lambda path: Archive(path.read_bytes()).read("replay.tracker.events"),
     "sc2reader, level 3": lambda path: sc2reader.load_replay(str(path), load_level=3),
     "spawningtool": lambda path: parse_replay(str(path)),
 }
@@ -32,8 +33,10 @@ def compare_readers(paths):
         for name, read in READERS.items():
             gc.collect()
             means[name] += sum(seconds(read, path) for path in paths[turn::TURNS]) / len(paths)
-    for name, mean in means.items():
-        print(f"{name:20} {mean * 1000:7.1f} ms a replay  {mean / means['mimicraft']:6.2f} x ours")
+    table(
+        ["Reader", "A replay", "Times ours"],
+        [[name, f"{mean * 1000:.1f} ms", f"{mean / means['mimicraft']:.2g}"] for name, mean in means.items()],
+    )
 
 
 def compare_start_up(paths):
@@ -51,8 +54,10 @@ def compare_start_up(paths):
         for _ in range(15)
     ]
     medians = [statistics.median(column) for column in zip(*taken, strict=True)]
-    for name, median in zip(runs, medians, strict=True):
-        print(f"{name:20} {median * 1000:7.0f} ms  {median / medians[0]:6.2f} x import numpy")
+    table(
+        ["Command", "Times `import numpy`"],
+        [[name, f"{median / medians[0]:.1f}"] for name, median in zip(runs, medians, strict=True)][1:],
+    )
 
 
 if __name__ == "__main__":

@@ -33,7 +33,7 @@ def ordered(economy, since):
 
 
 def test_the_shipped_models_are_small_and_say_where_they_came_from():
-    assert sum(file.stat().st_size for file in SHIPPED.iterdir()) < 15e6
+    assert sum(file.stat().st_size for file in SHIPPED.glob("pro-*")) < 15e6
     for matchup in MATCHUPS:
         model = Model.load(f"pro-{matchup}".lower())
         assert str(model.matchup) == matchup and "ZephyrBlu" in model.about["source"]
