@@ -77,7 +77,7 @@ def count_workers(games):
         p.economy["workers"][26] for g in games if g.seconds > 182 for p in g.players if not p.computer
     ]
     print(
-        f"- At 3:00, the median player has {np.median(at_three):.0f} workers, and none over {max(at_three):.0f}."
+        f"- At 3:00, players have {np.median(at_three):.0f} workers at the median, up to {max(at_three):.0f}."
     )
 
 
