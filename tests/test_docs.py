@@ -62,7 +62,7 @@ SMALLER = {
     "write_report": {"jobs": 1},
 }
 # They need an install, the game or your own bot, or have a test of their own that runs them.
-ELSEWHERE = re.compile(r"^(pip|python) |mimicraft (demo|serve) |--engine|rushes|--to ares")
+ELSEWHERE = re.compile(r"^(pip|python) |mimicraft (demo|serve) |--engine|rushes")
 
 
 @pytest.fixture(scope="module")
@@ -94,6 +94,8 @@ def at_home(home, tmp_path, monkeypatch):
     for module in ("production.next_training", "production.counts_training", "openings.fog_training"):
         monkeypatch.setattr(f"mimicraft.{module}.STEPS", (20, 20))
     monkeypatch.setattr("mimicraft.models.survey.PLANS", 1)
+    monkeypatch.setattr("mimicraft.adapters.exports.ares.TRIES", 1)
+    monkeypatch.setattr("mimicraft.adapters.exports.ares.UNTIL", 60)
     monkeypatch.setattr("mimicraft.parallel.connected", lambda address: nullcontext(1))
 
 

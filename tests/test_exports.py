@@ -133,7 +133,8 @@ def test_the_galaxy_script_orders_what_is_wanted_allowed_and_affordable(model, t
     assert sum(model.rules.items[name].minerals for name in orders) <= 150
 
 
-def test_bad_exports_are_named_and_overwrite_nothing(tmp_path):
+def test_bad_exports_are_named_and_overwrite_nothing(tmp_path, monkeypatch):
+    monkeypatch.setattr("mimicraft.adapters.exports.ares.TRIES", 1)
     for file, to in (("terran_builds.yml", "ares"), ("bot.zip", "ladder")):
         (tmp_path / file).write_text("mine", encoding="utf-8")
         with pytest.raises(InputError, match="not an export of ours"):

@@ -18,7 +18,8 @@ TVP = Matchup.parse("TvP")
 
 
 @pytest.mark.parametrize("matchup", MATCHUPS)
-def test_every_match_up_learns_advises_and_is_scored(pro_store, pro_games, matchup):
+def test_every_match_up_learns_advises_and_is_scored(pro_store, pro_games, matchup, monkeypatch):
+    monkeypatch.setattr("mimicraft.production.counts_training.STEPS", (400, 400))
     model = mimicraft.learn(pro_store, matchup, learner="counts", patch="4.10.2")
     scores = mimicraft.evaluate(model, pro_store)
     assert scores["held_out"] and scores["set_aside"]["the model learned from it"] == len(model.games)

@@ -1,6 +1,7 @@
 import math
 import subprocess
 import sys
+from unittest import mock
 
 import numpy as np
 import pytest
@@ -173,7 +174,10 @@ def test_on_real_games_the_default_beats_the_talks_model_and_is_calibrated(data)
 
 @pytest.fixture(scope="module")
 def tvp(pro_store):
-    return mimicraft.learn(pro_store, "TvP", learner="counts", holdout=0.3)
+    with mock.patch(
+        "mimicraft.production.counts_training.STEPS", (20, 20)
+    ):  # only its openings are asked about
+        return mimicraft.learn(pro_store, "TvP", learner="counts", holdout=0.3)
 
 
 def test_a_unit_implies_its_buildings(tvp):

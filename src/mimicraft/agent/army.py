@@ -29,7 +29,8 @@ class Army:
         self.centre, self._core = 0j, self.armed
         if self.armed.any():
             speed = own.speed[items]
-            order = speed.argsort()[self.armed[speed.argsort()]]
+            order = speed.argsort()
+            order = order[self.armed[order]]
             slowest = self.might[order].cumsum()
             pace = speed[order[slowest.searchsorted(CORE * slowest[-1])]]
             self._core = self.armed & (speed <= QUICKER * pace)

@@ -13,13 +13,14 @@ class Prospects:
 
     def __init__(self, tree: TechTree) -> None:
         self._serves = np.array([[name in item.names for name in tree.names] for item in tree.items], float)
-        self._counts = np.array([item.count for item in tree.items])
-        self._morphs = np.array([i.consumes > 0 and bool(i.counts_as) for i in tree.items])
+        # A Lair on its way is not one more Hatchery.
+        morphs = np.array([[i.consumes > 0 and bool(i.counts_as)] for i in tree.items])
+        self._begins = np.where(morphs, np.eye(len(morphs)), self._serves) * [[i.count] for i in tree.items]
         self.costs = list(zip(tree.minerals.tolist(), tree.gas.tolist(), tree.supply.tolist(), strict=True))
         self.lines = [
             "larva" if item.larva else line for item, line in zip(tree.items, tree.line, strict=True)
         ]
-        self._key, self._standing = b"", b""
+        self._key = b""
 
     def update(self, state: State) -> bool:
         standing = state.standing.tobytes()
@@ -27,11 +28,7 @@ class Prospects:
         if key == self._key:
             return False
         self._key, tree = key, state.tree
-        # A Lair on its way is not one more Hatchery.
-        begun = state.working * self._counts
-        self.have: list[float] = (
-            (state.standing + begun * ~self._morphs) @ self._serves + begun * self._morphs
-        ).tolist()
+        self.have: list[float] = (state.standing.dot(self._serves) + state.working.dot(self._begins)).tolist()
         self.unlocked: list[bool] = state.unlocked().tolist()
         self.slots = dict(
             zip(tree.line, tree.free_slots(state.standing, state.working).tolist(), strict=True)

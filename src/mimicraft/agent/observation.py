@@ -52,6 +52,9 @@ class Observation(NamedTuple):
     kills: int
 
 
+ACTIONS = get_args(Action)
+
+
 class Command(NamedTuple):
     """It holds until the units get another. `to` and `target` are one for all, or one for each."""
 
@@ -62,8 +65,8 @@ class Command(NamedTuple):
 
     def checked(self) -> tuple[Array, Array, Array]:
         """Its tags, places and targets."""
-        if self.action not in get_args(Action):
-            raise unknown_name("action", self.action, get_args(Action))
+        if self.action not in ACTIONS:
+            raise unknown_name("action", self.action, ACTIONS)
         if self.action == "attack" and self.target is None:
             raise InputError("attack needs a target's tag; for a place, use attack_move")
         if self.action in ("move", "attack_move") and self.to is None:

@@ -43,7 +43,13 @@ class Roles:
             np.where(self.ranged, tree.minerals + tree.gas + 1e3 * self.flies, np.inf).argmin()
         ]
         self.first_ranged = np.isin(tree.names, cheapest.needs)  # what that unit needs
-        self.supply = np.array([item.supply for item in tree.items]) * (self.armed | mends)
+        self.needs_tech_for_range = bool(self.first_ranged.any())
+        self.expands = tree.roles["townhall"] & ~tree.queued
+        # As numbers, since a product with a mask converts it each time.
+        self.workers_and_halls = np.column_stack([worker, tree.roles["townhall"]]).astype(float)
+        self.marching_supply = (
+            np.array([float(i.supply) for i in tree.items]) * (self.armed | mends) * self.marches
+        )
         cost = np.array([tree.rules.worth(name) for name in tree.names]) * (self.armed | mends)
         cost = np.where(
             worker, WORKER_MIGHT * cost, np.where(speed, cost, DEFENCE_MIGHT * cost.clip(max=250))

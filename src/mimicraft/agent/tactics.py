@@ -35,23 +35,26 @@ class Tactics:
         self.doing = "gathering"  # or defending, regrouping, attacking, retreating
         self.alarmed = False
         self._time = self._fled = self._marched = self._needed = self._feared = 0.0
-        self._searched, self._gathered = 0, b""
+        self._searched = 0
+        self._gathered: object = None  # who was last sent to gather, and where
 
     def command(self, seen: Observation) -> list[Command]:
-        state, rallies = seen.state, seen.map.rallies
-        rally = rallies[min(max(int(state.made @ state.tree.roles["townhall"]), 1), len(rallies)) - 1]
+        state, rallies, own = seen.state, seen.map.rallies, roles(seen.state.tree)
+        rally = rallies[min(max(int(state.made.dot(own.workers_and_halls)[1]), 1), len(rallies)) - 1]
         intrusion = self.defence.intrusion(seen, rally)
         self._feared = max(
             self._feared * FORGETS ** (state.time - self._time), intrusion.might if intrusion else 0
         )
         self._time, self.alarmed = state.time, False
         if self.doing == "gathering" and self._feared < WORTH_NOTICE and not self._ready(seen):
-            before, self._gathered = self._gathered, seen.army["tag"].tobytes() + str(rally).encode()
-            stays = roles(state.tree).marches | roles(state.tree).guards
-            tags = seen.army["tag"][stays[seen.army["item"]]]
-            return [] if before == self._gathered else [Command("attack_move", tags, rally)]
+            before, self._gathered = self._gathered, (seen.army["tag"].tobytes(), rally)
+            if before == self._gathered:
+                return []
+            return [
+                Command("attack_move", seen.army["tag"][(own.marches | own.guards)[seen.army["item"]]], rally)
+            ]
 
-        own, army, self._gathered = roles(state.tree), Army(seen), b""
+        army, self._gathered = Army(seen), None
         home = float(own.might(seen.army) @ (np.abs(seen.army["at"] - rally) < AT_HOME))
         self.alarmed = self._feared > max(ALARM * home, WORTH_NOTICE) and self.doing != "attacking"
         commands = self._attack(seen, army, intrusion) if self.doing == "attacking" else []
@@ -84,7 +87,7 @@ class Tactics:
 
     def _ready(self, seen: Observation) -> bool:
         state, own = seen.state, roles(seen.state.tree)
-        supply = float((own.supply * own.marches) @ state.standing)
+        supply = float(own.marching_supply.dot(state.standing))
         if not supply or state.time < self._fled + REST:
             return False
         if state.supply > state.rules.supply_cap - FULL:

@@ -1,5 +1,7 @@
 """What a player does whatever the build: arm against a rush, expand when crowded, spend the bank."""
 
+import numpy as np
+
 from mimicraft.agent.roles import roles
 from mimicraft.records.state import State
 from mimicraft.rules import Item
@@ -26,18 +28,20 @@ def boost_worth(item: Item, left: float, state: State) -> float:
 
 def advise(state: State, rushed: bool, outmatched: bool) -> None:
     """Leave word in the state, for production to heed."""
-    tree, made, own = state.tree, state.made, roles(state.tree)
-    workers, halls = made @ tree.roles["worker"], made @ tree.roles["townhall"]
+    made, own, theirs = state.made, roles(state.tree), roles(state.enemy)
+    workers, halls = made.dot(own.workers_and_halls).tolist()
     state.alarmed = outmatched or bool(rushed and state.supply - workers < SAFE_ARMY * workers)
     # People bank more than they mean to, and a model learns that too.
     state.floating = state.minerals > FLOATING and state.time > SETTLED
     crowded = workers >= CROWDED * halls and halls < state.rules.economy.bases
-    state.pressing = tree.roles["townhall"] & ~tree.queued & (crowded and not (rushed or outmatched))
+    state.pressing = (
+        own.expands.copy() if crowded and not (rushed or outmatched) else np.zeros(len(made), bool)
+    )
     state.barred = own.idle
     # Melee units get in each other's way, so it follows an enemy that moves on to ranged ones.
-    theirs = roles(state.enemy).first_ranged
-    outranged = own.swarms and not theirs.any() and state.time > SWARMS_UNTIL  # the enemy starts with them
-    if outranged or (state.known + state.suspected * (state.time > SUSPECTS_FROM)) @ theirs:
+    outranged = own.swarms and not theirs.needs_tech_for_range and state.time > SWARMS_UNTIL
+    believed = state.known + state.suspected if state.time > SUSPECTS_FROM else state.known
+    if outranged or believed.dot(theirs.first_ranged):
         state.pressing |= own.first_ranged & (made == 0)
-        if (own.ranged & state.unlocked()).any():
+        if own.ranged.dot(state.unlocked()):
             state.barred = own.idle | own.melee

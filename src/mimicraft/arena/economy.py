@@ -36,6 +36,8 @@ class Economy:
         self.jobs: list[Job] = []
         self.extra_rate = 0.0  # of minerals, by what is not a worker
         self._began = {name: int(n) for name, n in zip(self._tree.names, state.standing, strict=True) if n}
+        self._mines: object = None  # all that the rates depend on, as it was when they were worked out
+        self._rates = 0.0, 0.0
         self._logged: dict[Job, int] = {}
         self._away, self._built, self._halls, self._chores_at = 0, 0, 0, state.time
         self._worker = next(i for i, item in enumerate(self._tree.items) if item.role == "worker")
@@ -120,10 +122,11 @@ class Economy:
     def step(self, latest: float) -> None:
         """Go on until something ends, but for a second at most, and no further than `latest`."""
         self._settle()
-        stop = min(latest, self._chores_at, *(job.end for job in self.jobs))
+        soonest = min([job.end for job in self.jobs], default=np.inf)
+        stop = min(latest, self._chores_at, soonest)
         self._flow(stop - self.state.time)
         self.state.advance(stop)
-        for job in [job for job in self.jobs if job.end <= stop]:
+        for job in [job for job in self.jobs if job.end <= stop] if soonest <= stop else ():
             self._end(job, "done")
         if stop >= self._chores_at:
             self._chores_at += CHORE_SECONDS
@@ -163,7 +166,7 @@ class Economy:
 
     def _check(self, item: Item, place: Place | None) -> tuple[str | None, Place | None]:
         state, i = self.state, self._tree.index[item.name]
-        if lacking := self._tree.lacking(item, state.standing):
+        if not state.unlocked()[i] and (lacking := self._tree.lacking(item, state.standing)):
             return f"needs {' and '.join(lacking)}", None
         if (
             item.consumes > 1
@@ -292,7 +295,7 @@ class Economy:
     def _flow(self, seconds: float) -> None:
         self.patches.dig(self.state.mineral_rate * seconds / 60)
         self.geysers.dig(self.state.gas_rate * seconds / 60)
-        for hall in self.hatcheries():
+        for hall in self.hatcheries() if self._hatcheries else ():
             hall.larvae = max(
                 hall.larvae, min(hall.larvae + seconds / self.rules.larva_seconds, self.rules.larvae)
             )
@@ -303,7 +306,13 @@ class Economy:
         self._count_larvae()
 
     def _income(self) -> tuple[float, float]:
-        workers = max(int(self.state.standing[self._worker]) - self._away - self.idle, 0)
+        workers = max(int(self.state.standing.item(self._worker)) - self._away - self.idle, 0)
+        mines = workers, self._halls, self.gas_workers, self.extra_rate, len(self.patches), len(self.geysers)
+        if mines != self._mines:
+            self._mines, self._rates = mines, self._mined_by(workers)
+        return self._rates
+
+    def _mined_by(self, workers: int) -> tuple[float, float]:
         served = self._halls * len(self.rules.geysers) * len(self.rules.gas_rates)
         wanted = workers if self.gas_workers is None else max(self.gas_workers, 0)
         # Gas buys no workers, so a player who has few keeps most of them on minerals.
@@ -312,4 +321,4 @@ class Economy:
         return minerals, self.geysers.rate(on_gas)
 
     def _count_larvae(self) -> None:
-        self.state.larvae = sum(int(hall.larvae) for hall in self.hatcheries())
+        self.state.larvae = sum([int(hall.larvae) for hall in self.hatcheries()]) if self._hatcheries else 0

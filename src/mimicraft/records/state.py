@@ -46,6 +46,7 @@ class State:
         self.alarmed = False  # while it is, production puts the army first
         self.pressing = self.barred.copy()  # what comes next, as soon as it can be paid for
         self.floating = False  # while it is, what can start at once comes first
+        self._unlocked = b"", self.barred
         self.time = self.gas = self.mineral_rate = self.gas_rate = 0.0
         self.larvae = float(rules.economy.larvae * self.tree.larva.any())
         self.minerals = float(rules.minerals)
@@ -163,9 +164,11 @@ class State:
     def supply_coming(self) -> float:
         """The supply cap in the time that more supply takes; a town hall that was just begun is no help."""
         tree = self.tree
-        soon = self.time + tree.seconds[tree.roles["supply"]].max(initial=0)
+        soon, giving = self.time + tree.supply_seconds, tree.giving
         return self.supply_cap + sum(
-            tree.provides[item] for item, started, _ in self.work if started + tree.seconds[item] <= soon
+            tree.provides[item]
+            for item, started, _ in self.work
+            if item in giving and started + tree.seconds[item] <= soon
         )
 
     def at_once(self) -> Floats:
@@ -178,11 +181,14 @@ class State:
         return bool(not economy.geysers or self.made @ roles["gas"] < bases * len(economy.geysers))
 
     def unlocked(self) -> Mask:
-        """What the tech tree allows now."""
-        morphing = np.zeros(len(self.made))
-        for work in self.work:
-            if work.source is not None and self.tree.items[work.source].kind == "building":
-                morphing[work.source] += 1
+        """What the tech tree allows now. It is asked far more often than it changes."""
+        if (counts := self.standing.tobytes() + self.working.tobytes()) != self._unlocked[0]:
+            self._unlocked = counts, self._allowed()
+        return self._unlocked[1].copy()
+
+    def _allowed(self) -> Mask:
+        morphs = [w.source for w in self.work if w.source is not None and not self.tree.units[w.source]]
+        morphing = np.bincount(morphs, minlength=len(self.made)).astype(float) if morphs else None
         return self.tree.unlocked(self.standing, morphing) & (self.standing + self.working < self.tree.limit)
 
     def coming(self) -> Mask:

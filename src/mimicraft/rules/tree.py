@@ -36,6 +36,8 @@ class TechTree:
         # A Marine that died was still produced. Buildings and workers count as they are now.
         self.current = np.array([item.kind == "building" or item.role == "worker" for item in items])
         self.roles = {role: np.array([item.role == role for item in items]) for role in ROLES}
+        self.supply_seconds = float(self.seconds[self.roles["supply"]].max(initial=0))
+        self.giving = set(np.flatnonzero(self.provides).tolist())  # what adds supply
         self.units = np.array([item.kind == "unit" for item in items])
         self.soldiers = self.units & ~self.roles["worker"] & np.array([not item.provides for item in items])
         self.speeding = [item for item in items if item.speeds_up]
@@ -78,10 +80,10 @@ class TechTree:
 
     def unlocked(self, standing: Floats, morphing: Floats | None = None) -> Mask:
         """What the requirements allow, given how many of each item stand and are turning into others."""
-        unmet = (standing @ self._meets <= 0) @ self._needs
-        makers = standing @ self._makers
+        unmet = (standing.dot(self._meets) <= 0).astype(float).dot(self._needs)  # for one state, dot beats @
+        makers = standing.dot(self._makers)
         if morphing is not None:
-            makers -= morphing @ self._makers * ~self.larva
+            makers -= morphing.dot(self._makers) * ~self.larva
         allowed: Mask = (unmet == 0) & (makers >= self._makers_needed)
         return allowed
 
@@ -92,9 +94,9 @@ class TechTree:
 
     def free_slots(self, standing: Floats, working: Floats) -> Floats:
         """For each item, at most how many more can start. Any building may be the one with a Reactor."""
-        hosts = standing @ self._hosts
-        paired = np.minimum(hosts, (standing @ self._reactors)[..., None]) * self._paired
-        slots: Floats = hosts + paired - working @ self._shares
+        hosts = standing.dot(self._hosts)
+        paired = np.minimum(hosts, standing.dot(self._reactors)[..., None]) * self._paired
+        slots: Floats = hosts + paired - working.dot(self._shares)
         return slots
 
     def waits(self, standing: Floats, left: Floats) -> tuple[Floats, Floats]:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from mimicraft.adapters.exports.files import rendered, write_texts
+from mimicraft.adapters.exports.files import check_target, rendered, write_texts
 from mimicraft.arena.buildings import Job, Place
 from mimicraft.arena.economy import Economy
 from mimicraft.arena.planning import produce
@@ -16,7 +16,7 @@ from mimicraft.records.game import Order
 from mimicraft.rules import Item
 
 UNTIL, TRIES = 270, 7  # seconds; plans of which the most typical is taken
-WORDS = {"worker": "worker", "supply": "supply", "gas": "gas"}
+BY_ROLE, WORDS = ("worker", "supply", "gas"), {"OrbitalCommand": "orbital"}
 # The runner would look for a site for these, or for a maker that python-sc2 does not list.
 BEYOND_IT = ("PlanetaryFortress", "GreaterSpire", "NydusCanal", "Nuke")
 
@@ -44,6 +44,7 @@ class Literal(Economy):
 def write(models: Sequence[Model], output: Path, seed: int) -> list[Path]:
     race = models[0].production.matchup.race
     file = output if output.suffix.lower() in (".yml", ".yaml") else output / f"{race.lower()}_builds.yml"
+    check_target(file)  # before the plans, which take seconds
     builds, cycles = {}, {}
     for model in models:
         own = model.production
@@ -69,12 +70,8 @@ def _typical(model: Model, strategy: str, seed: int) -> list[Order]:
 
 
 def _step(item: Item, order: Order) -> str:
-    expands = item.role == "townhall" and not item.counts_as
-    word = (
-        "expand"
-        if expands
-        else "orbital"
-        if item.name == "OrbitalCommand"
-        else WORDS.get(item.role, item.name.lower())
-    )
+    if item.role == "townhall" and not item.counts_as:
+        word = "expand"
+    else:
+        word = item.role if item.role in BY_ROLE else WORDS.get(item.name, item.name.lower())
     return json.dumps(f"{ceil(order.supply)} {word}")

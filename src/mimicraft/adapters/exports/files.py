@@ -12,13 +12,15 @@ MARK = "Written by mimicraft export"
 SEAL = re.compile(rf"{MARK} \(\w+\)".encode())
 
 
+def check_target(path: Path) -> None:
+    if path.exists() and (old := path.read_bytes()) and old != _sealed(SEAL.sub(MARK.encode(), old, 1)):
+        raise InputError(f"{path}: exists and is not an export of ours as we wrote it; name another place")
+
+
 def write_texts(texts: dict[Path, str]) -> list[Path]:
     """Each carries a digest of itself, since people edit these files."""
     for path in texts:
-        if path.exists() and (old := path.read_bytes()) and old != _sealed(SEAL.sub(MARK.encode(), old, 1)):
-            raise InputError(
-                f"{path}: exists and is not an export of ours as we wrote it; name another place"
-            )
+        check_target(path)
     for path, text in texts.items():
         replace_text(path, _sealed(text.encode()).decode())
     return list(texts)
