@@ -1,4 +1,5 @@
 import json
+import os
 import shutil
 import subprocess
 import sys
@@ -29,7 +30,8 @@ def varied(data):
 
 @pytest.fixture(scope="session")
 def pro_store(data, tmp_path_factory):
-    store = tmp_path_factory.mktemp("pro") / "store"
+    base = tmp_path_factory.getbasetemp()
+    store = (base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / "pro"  # the second finds it done
     mimicraft.ingest(data / "sc2" / "pro", store)
     return store
 

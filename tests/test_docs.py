@@ -55,9 +55,9 @@ def test_the_tutorial_ends_with_orders_like_those_in_its_logs(tmp_path):
 PAGES = ["README.md", *(f"docs/{page.name}" for page in sorted((ROOT / "docs").glob("*.md")))]
 # What each may cost here. The rest of each example runs as it is written.
 SMALLER = {
-    "play": {"games": 1, "until": "2:10", "jobs": 1},
-    "battle": {"games": 2, "jobs": 1},
-    "tune": {"generations": 1, "population": 4, "battles": 1, "games": 2, "jobs": 1},
+    "play": {"games": 2, "until": "1:00"},
+    "battle": {"games": 2},
+    "tune": {"generations": 1, "population": 4, "battles": 1, "games": 2},
     "serve": {"until": "0:20"},
     "write_report": {"jobs": 1},
 }
@@ -84,8 +84,11 @@ def home(tmp_path_factory):
 
 @pytest.fixture
 def at_home(home, tmp_path, monkeypatch):
+    def whole(options):
+        return {"until": None} if options.get("record") else {}  # what is learned from needs its winners
+
     def smaller(function, less):
-        return lambda *args, **options: function(*args, **options | less)
+        return lambda *args, **options: function(*args, **options | less | whole(options))
 
     shutil.copytree(home, tmp_path, dirs_exist_ok=True)
     monkeypatch.chdir(tmp_path)

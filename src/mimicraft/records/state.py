@@ -46,7 +46,7 @@ class State:
         self.alarmed = False  # while it is, production puts the army first
         self.pressing = self.barred.copy()  # what comes next, as soon as it can be paid for
         self.floating = False  # while it is, what can start at once comes first
-        self._unlocked = b"", self.barred
+        self._counts, self._unlocked = b"", self.barred
         self.time = self.gas = self.mineral_rate = self.gas_rate = 0.0
         self.larvae = float(rules.economy.larvae * self.tree.larva.any())
         self.minerals = float(rules.minerals)
@@ -182,9 +182,9 @@ class State:
 
     def unlocked(self) -> Mask:
         """What the tech tree allows now. It is asked far more often than it changes."""
-        if (counts := self.standing.tobytes() + self.working.tobytes()) != self._unlocked[0]:
-            self._unlocked = counts, self._allowed()
-        return self._unlocked[1].copy()
+        if (counts := self.standing.tobytes() + self.working.tobytes()) != self._counts:
+            self._counts, self._unlocked = counts, self._allowed()
+        return self._unlocked.copy()
 
     def _allowed(self) -> Mask:
         morphs = [w.source for w in self.work if w.source is not None and not self.tree.units[w.source]]
