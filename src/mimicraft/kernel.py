@@ -1,11 +1,11 @@
 """Hot loops, compiled by Numba on first use and cached on disk."""
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from functools import cache, wraps
 from pathlib import Path
-from typing import Any, ParamSpec, TypeVar
+from typing import Any, ParamSpec, TypeVar, cast
 from zlib import crc32
 
 P = ParamSpec("P")
@@ -31,8 +31,10 @@ def kernel(function: Callable[P, R]) -> Callable[P, R]:
         # Numba renews its cache only when the kernel's own file changes, and names it after the kernel.
         beside = sorted(Path(function.__code__.co_filename).parent.glob("*.py"))
         function.__qualname__ += f"_{crc32(b''.join(map(Path.read_bytes, beside))):x}"
-        jitted: Callable[P, R] = numba.njit(cache=True, nogil=True, boundscheck=True)(function)
-        return jitted
+        jitted = numba.njit(nogil=True, boundscheck=True)(function)
+        with suppress(RuntimeError):  # there is nowhere to write, as in a locked-down container
+            jitted.enable_caching()
+        return cast(Callable[P, R], jitted)
 
     @wraps(function)
     def run(*args: P.args, **kwargs: P.kwargs) -> R:
