@@ -176,3 +176,19 @@ def test_advice_is_the_same_whatever_came_later(pro_store, pro_games):
         assert mimicraft.advise(model, game, 120) | {"played": []} == advice | {"played": []}
         given += len(advice["orders"])
     assert given >= 10
+
+
+@pytest.mark.parametrize("spoil", [lambda array: array[:-1], lambda array: array * np.nan])
+def test_a_sound_zip_of_parts_that_do_not_fit_is_refused(model, tmp_path, spoil):
+    spoilt = copy.deepcopy(model)
+    spoilt.openings.predictor.network.weights[0] = spoil(spoilt.openings.predictor.network.weights[0])
+    spoilt.save(tmp_path / "model")
+    with pytest.raises(mimicraft.InputError, match="damaged"):
+        mimicraft.Model.load(tmp_path / "model")
+
+
+def test_a_saved_model_names_no_folder(model, tmp_path):
+    told = copy.deepcopy(model)
+    told.about["skipped"] = [{"path": str(tmp_path / "bad.rep"), "reason": "the file is empty"}]
+    told.save(tmp_path / "model")
+    assert mimicraft.Model.load(tmp_path / "model").about["skipped"][0]["path"] == "bad.rep"

@@ -66,3 +66,13 @@ def test_it_replaces_no_other_file_and_takes_no_other_model(folder, tmp_path):
         mimicraft.write_report(folder, tmp_path / "mine.html", "TvP")
     with pytest.raises(mimicraft.InputError, match="model is for PvZ, not TvP"):
         mimicraft.write_report(folder, tmp_path / "r.html", "TvP", model="pro-PvZ")
+    mimicraft.battle(games=1, units=1, watch=tmp_path / "battle.html")
+    with pytest.raises(mimicraft.InputError, match="of this kind"):
+        mimicraft.write_report(folder, tmp_path / "battle.html", "TvP")
+
+
+def test_a_model_is_scored_only_on_the_side_that_it_predicts(data, tmp_path):
+    table = data / "openings" / "weber" / "scmPvT_Protoss_Mid.arff"
+    for model, cause in (("broodwar-PvT", "no table describes Terran"), ("pro-ZvZ", "score it on replays")):
+        with pytest.raises(mimicraft.InputError, match=cause):
+            mimicraft.write_report(table, tmp_path / "r.html", model=model)

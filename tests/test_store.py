@@ -1,3 +1,4 @@
+import random
 import shutil
 import signal
 import subprocess
@@ -194,3 +195,24 @@ def test_a_sample_is_the_same_from_a_store_and_from_files_in_any_order(folder, t
     samples = [gather(paths, chosen, most=5) for paths in (tmp_path, files, files[::-1])]
     assert len({tuple(side.id for side in sample.sides) for sample in samples}) == 1
     assert (len(samples[0].sides), samples[0].set_aside) == (5, {"beyond a sample of 5": 7})
+
+
+def test_any_flipped_bit_in_a_store_is_refused_by_name(folder, tmp_path):
+    mimicraft.ingest(sorted(folder.iterdir())[:2], tmp_path)
+    rng, tables = (
+        random.Random(0),
+        [file for file in sorted(tmp_path.glob("*/*.parquet")) if file.parent.name != "files"],
+    )
+    for file in tables * 10:
+        damaged = bytearray(whole := file.read_bytes())
+        damaged[rng.randrange(len(damaged))] ^= 1 << rng.randrange(8)
+        file.write_bytes(damaged)
+        with pytest.raises(mimicraft.InputError, match=f"{file.parent.name}.*damaged"):
+            records(tmp_path)
+        file.write_bytes(whole)
+
+
+def test_a_sample_is_not_used_up_by_games_of_another_start(folder, tmp_path):
+    for seed in range(8):
+        simple_game(100 + seed, workers=8).save(tmp_path / f"{seed}.SC2Replay")
+    assert len(gather([folder, tmp_path], Selection(Matchup.parse("TvP")), most=10).sides) == 10

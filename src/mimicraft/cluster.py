@@ -76,7 +76,8 @@ def connected(address: str) -> Iterator[Cluster]:
         from distributed.client import FutureCancelledError
     except ImportError as error:
         raise InputError('a cluster needs the extra cluster: pip install "mimicraft[cluster]"') from error
-    logging.getLogger("distributed").setLevel(logging.CRITICAL)  # what matters is raised
+    for name in ("distributed", "distributed.client"):
+        logging.getLogger(name).setLevel(logging.CRITICAL)  # what matters is raised
     try:
         client = Client(address, timeout=PATIENCE, set_as_default=False)
     except (OSError, ValueError) as error:

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mimicraft.errors import InputError
-from mimicraft.text_file import replacing
+from mimicraft.text_file import check_place, replacing
 
 FORMAT = 1
 MAX_UNPACKED_BYTES = 1 << 30
@@ -23,14 +23,15 @@ T = TypeVar("T")
 
 def check_target(path: Path) -> None:
     """A model may replace another model, and nothing else."""
+    check_place(path)
     if path.exists() and not (path.is_file() and (path.stat().st_size == 0 or _is_model(path))):
-        raise InputError(f"{path}: exists and is not a model; name another file")
+        raise InputError(f"{path}: exists and is not a model that this version reads; name another file")
 
 
 def _is_model(path: Path) -> bool:
     try:
         with zipfile.ZipFile(path) as archive:
-            return "mimicraft_format" in json.loads(archive.read(ABOUT))
+            return bool(json.loads(archive.read(ABOUT))["mimicraft_format"] == FORMAT)
     except (zipfile.BadZipFile, zlib.error, KeyError, ValueError, TypeError):
         return False
 

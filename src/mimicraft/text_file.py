@@ -20,6 +20,14 @@ def read_text(path: Path, limit: int) -> str:
         raise InputError("not UTF-8 text; save it as UTF-8") from error
 
 
+def check_place(path: Path) -> None:
+    """That a file could be written there, before the work that leads up to it."""
+    if path.is_dir():
+        raise InputError(f"{path}: is a folder; name a file")
+    for above in filter(Path.is_file, path.parents):
+        raise InputError(f"{path}: {above} is a file, not a folder")
+
+
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """A file to write, which then takes the place of `path` whole or not at all."""

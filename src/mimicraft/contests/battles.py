@@ -76,7 +76,7 @@ def battle(
 
     fight = fight_of(red_army, blue_army, units, mixed, game, terrain or "open")
     if watch:
-        pages.check_target(Path(watch))
+        pages.check_target(Path(watch), "battle.html")
     with workers(jobs, cluster) as crew:
         outcome = score_in_arena(fight, ours, theirs, games, seed, crew, progress)
     if watch:

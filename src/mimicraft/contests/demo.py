@@ -39,7 +39,7 @@ def demo(
     check_numbers(seed=seed)
     if learner not in LEARNERS:
         raise unknown_name("learner", learner, LEARNERS)
-    pages.check_target(report := Path(output))
+    pages.check_target(report := Path(output), "demo.html")
     taught, tested = QUICK if quick else FULL
 
     def series(player: str | Model, fresh: bool) -> InArena:

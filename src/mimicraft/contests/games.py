@@ -64,7 +64,7 @@ def play(
     if watch:
         if not isinstance(series, InArena):
             raise InputError("only games in the arena can be watched")
-        pages.check_target(Path(watch))
+        pages.check_target(Path(watch), "game.html")
     new = set[str]()
     with workers(jobs, cluster) as crew:
         played = list(recorded(play_all(series, pairings, bool(record), crew, progress), record, new))

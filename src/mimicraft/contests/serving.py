@@ -64,7 +64,7 @@ class Host:
         if "ChronoBoost" not in self._rules.economy.abilities:
             raise InputError(f"patch {self._rules.patch} is older than the API")
         if watch:
-            pages.check_target(Path(watch))
+            pages.check_target(Path(watch), "game.html")
         self.session = Session(self._set_up)
 
     def _set_up(self, race: str | None) -> Table:

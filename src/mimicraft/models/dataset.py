@@ -49,10 +49,8 @@ def gather(
 
     def wanted(game: Game) -> bool:
         names.update(player.name for player in game.players)
-        reasons[game.id], starts[game.id] = (
-            selection.reason(game),
-            Start(game.date or "", game.game, game.workers),
-        )
+        reasons[game.id] = selection.reason(game)
+        starts[game.id] = Start(game.date or "", game.game, game.workers)
         return reasons[game.id] is None
 
     if selection.rules:

@@ -8,7 +8,7 @@ import numpy as np
 from mimicraft.errors import InputError
 from mimicraft.models.dataset import Played, game_ids, gather
 from mimicraft.models.model import Model, opened, steering
-from mimicraft.models.tables import find_tables, gather_tables, has_replays
+from mimicraft.models.tables import Timings, find_tables, gather_tables, has_replays
 from mimicraft.openings.scoring import score
 from mimicraft.parallel import Progress, no_progress
 from mimicraft.readers.batch import Paths
@@ -32,30 +32,40 @@ def evaluate(
     progress: Progress = no_progress,
 ) -> dict[str, Any]:
     """Score a model on the games that it did not learn from; if there are none, `held_out` is false."""
-    model, tables = opened(model), find_tables(paths)
-    logs = model.about.get("logs") and not has_replays(paths)
-    if tables and not logs:
-        if model.producer:
-            raise InputError("the model was learned from replays; score it on replays")
-        timings = gather_tables(tables, model.matchup and model.matchup.other, unit, either=False)
+    model = opened(model)
+    if timings := timings_for(model, paths, unit):
         builds, account = fresh_games(model, timings.builds, timings.account())
         return score_builds(model, builds) | account
-    if not model.matchup:
-        raise InputError(
-            "the model's table did not say its match-up; learn it with --matchup to score it on replays"
-        )
-    workers, own = model.rules.workers if model.rules else None, model.rules if logs else None
-    dataset = gather(
-        paths,
-        Selection(model.matchup, workers=workers, game=model.game, rules=own, unit=unit),
-        jobs,
-        progress,
-    )
+    dataset = gather(paths, selection_for(model, paths, unit), jobs, progress)
     sides, account = fresh_games(model, dataset.sides, dataset.account())
     if model.producer:
         return score_sides(model, sides) | account
     enemies = [side.other.build(dataset.rules) for side in sides]
     return score_builds(model, enemies, (*TABLE_QUESTIONS, REPLAY_QUESTIONS[-1])) | account
+
+
+def timings_for(model: Model, paths: Paths, unit: str | None) -> Timings | None:
+    """The tables of timings to score a model on, if that is what the paths hold."""
+    if model.about.get("logs") or not (tables := find_tables(paths)):
+        return None
+    if model.producer:
+        raise InputError("the model was learned from replays; score it on replays")
+    timings = gather_tables(tables, model.matchup and model.matchup.other, unit, either=False)
+    labels = {label for own in model.enemy.labels(timings.builds) for label in own}
+    if model.enemy.sorter is None and labels.isdisjoint(model.openings.prior):
+        raise InputError(f"the table has none of the model's labels: {', '.join(model.openings.prior)}")
+    return timings
+
+
+def selection_for(model: Model, paths: Paths, unit: str | None) -> Selection:
+    """The games that a model can be scored on. Logs are read by its own rules."""
+    if not model.matchup:
+        raise InputError(
+            "the model's table did not say its match-up; learn it with --matchup to score it on replays"
+        )
+    logs = model.about.get("logs") and not has_replays(paths)
+    workers, rules = model.rules.workers if model.rules else None, model.rules if logs else None
+    return Selection(model.matchup, workers=workers, game=model.game, rules=rules, unit=unit)
 
 
 def fresh_games(
@@ -71,13 +81,7 @@ def fresh_games(
 def score_builds(
     model: Model, builds: Sequence[Build], questions: Sequence[tuple[float, float | None]] = TABLE_QUESTIONS
 ) -> dict[str, Any]:
-    builds = [
-        build._replace(labels=own) for build, own in zip(builds, model.enemy.labels(builds), strict=True)
-    ]
-    if model.enemy.sorter is None and not any(
-        model.openings.prior.keys() & set(b.labels or ()) for b in builds
-    ):
-        raise InputError(f"the table has none of the model's labels: {', '.join(model.openings.prior)}")
+    builds = model.enemy.labelled(builds)
     scores = [
         found for time, coverage in questions if (found := score(model.openings, builds, time, coverage))
     ]

@@ -136,7 +136,7 @@ class Recipe:
     ) -> tuple[OpeningModel, Strategies]:
         self.progress("Learning openings", 0, 1)
         found = enemy_openings(builds, race, source, self.openings, self.seed)
-        builds = [b._replace(labels=own) for b, own in zip(builds, found.labels(builds), strict=True)]
+        builds = found.labelled(builds)
         if isinstance(source, Rules):
             fitted = OpeningModel.from_builds(builds, self.predictor, self.seed, source)
         else:

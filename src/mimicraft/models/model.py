@@ -84,7 +84,9 @@ class Model:
         return OrderManager(policy, len(self.state().made), rng, strategy, own.matchup)
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        saved = {"matchup": self.matchup, "about": self.about, "games": self.games}
+        # A model is passed on, and its author's folders are private.
+        skipped = [entry | {"path": Path(entry["path"]).name} for entry in self.about.get("skipped", ())]
+        saved = {"matchup": self.matchup, "about": self.about | {"skipped": skipped}, "games": self.games}
         saved |= {"openings": self.openings.to_dict(), "enemy": asdict(self.enemy)}
         if self.producer:
             saved["production"] = asdict(self.producer) | {"method": self.producer.learner.name}
@@ -114,7 +116,17 @@ class Model:
             LEARNERS[own["method"]].from_dict(own["learner"]),
         )
         openings, enemy = OpeningModel.from_dict(saved["openings"]), Strategies.from_dict(saved["enemy"])
-        return cls(matchup, openings, enemy, saved["games"], saved["about"], producer)
+        model = cls(matchup, openings, enemy, saved["games"], saved["about"], producer)
+        model._try_out()
+        return model
+
+    def _try_out(self) -> None:
+        """The zip's checksums catch a bad disk, but not parts that do not fit each other."""
+        self.openings.forecast({}, 60)
+        if not np.isfinite([*self.openings.predict({}, 60).values(), self.about["games"]]).all():
+            raise ValueError("not a number")
+        if self.producer:
+            self.manager(0).step(self.state())
 
 
 def opened(model: Model | str | os.PathLike[str]) -> Model:

@@ -26,7 +26,7 @@ from mimicraft.strategies.summary import EARLY_SECONDS, Strategies, by_clusters,
 
 LEAST_SECONDS = 30
 METHODS = ("clusters", "openings")
-MOSTLY = 0.6
+MOSTLY, NEARLY_ALL = 0.6, 0.85
 
 
 def find_strategies(
@@ -109,7 +109,9 @@ def enemy_openings(
     if openings != "clusters" and (openings or shipped_file(_game(source))):
         found = by_openings(builds, _definitions(openings, race, source), EARLY_SECONDS, seed)
         # The shipped openings do not fit every era or level of play.
-        if openings or not any(s["name"] == OTHER and s["share"] > MOSTLY for s in found.listed):
+        if openings or not any(
+            s["share"] > (MOSTLY if s["name"] == OTHER else NEARLY_ALL) for s in found.listed
+        ):
             return found
     return by_clusters(builds, source if isinstance(source, Rules) else None, None, EARLY_SECONDS, seed)
 

@@ -58,9 +58,7 @@ def records_by(names: Iterable[Any], builds: Sequence[Build]) -> dict[Any, dict[
 
 
 def sharpening(model: Model, enemies: Sequence[Build]) -> Sharpening:
-    builds = [b._replace(labels=own) for b, own in zip(enemies, model.enemy.labels(enemies), strict=True)][
-        :MOST_SCORED
-    ]
+    builds = model.enemy.labelled(enemies[:MOST_SCORED])
     lengths = sorted(build.seconds or np.inf for build in builds)[-LEAST_GAMES:]
     times = [time for time in range(0, 601, 30) if lengths and time <= lengths[0]]
     scouted = any(build.scouted for build in builds)

@@ -2,6 +2,7 @@
 
 import os
 from bisect import insort
+from collections import defaultdict
 from collections.abc import Callable, Container, Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -41,29 +42,31 @@ def read_games(
 ) -> tuple[list[Game], Tally]:
     """Each wanted game once, in order of id. Of two copies of a game, the longer is kept.
 
-    To bound memory, `most` keeps a fair sample, and `trim` may drop parts of each game as it comes.
+    To bound memory, `most` keeps a fair sample for each game and number of starting workers, and
+    `trim` may drop parts of each game as it comes.
     """
     tally, games, lengths = Tally(), dict[str, Game](), dict[str, float]()
-    kept: list[
-        str
-    ] = []  # in order. Ids are digests, so the lowest are a sample that no order of files changes
+    # Ids in order. They are digests, so the lowest are a sample that no order of the files changes.
+    samples = defaultdict[tuple[str, int | None], list[str]](list)
 
     def new_and_wanted(game: Game) -> bool:
         tally.duplicates += game.id in lengths
         if game.seconds <= lengths.get(game.id, -1):
             return False
         lengths[game.id] = game.seconds
+        kept = samples[game.game, game.workers]
         return wanted(game) and (len(kept) != most or game.id <= kept[-1])
 
     for _, game in _stream(as_paths(paths), tally, new_and_wanted, (), jobs, progress):
         trim(game)
+        kept = samples[game.game, game.workers]
         if game.id not in games:
             insort(kept, game.id)
         games[game.id] = game
         if most and len(kept) > most:
             del games[kept.pop()]
     tally.read = len(lengths)
-    return [games[game_id] for game_id in kept], tally
+    return [games[game_id] for game_id in sorted(games)], tally
 
 
 def ingest(

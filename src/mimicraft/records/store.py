@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import zlib
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -20,6 +21,7 @@ from mimicraft.records.columns import records
 from mimicraft.records.game import ECONOMY, STORE_MARKER, Game, Loss, Order, Player, Score, Sighting
 
 FORMAT = 1
+SEAL = b"crc32="
 
 _TEXT, _REAL, _WHOLE = pl.String(), pl.Float64(), pl.Int32()
 _SIDE: dict[str, pl.DataType] = {"game_id": _TEXT, "player": _WHOLE}
@@ -149,17 +151,20 @@ class Store:
     def _read(self, table: str, part: Part) -> pl.DataFrame:
         path = self.folder / table / part.file
         try:
-            return pl.read_parquet(path, glob=False)
-        except (OSError, pl.exceptions.PolarsError) as error:
+            packed = path.read_bytes()
+        except OSError as error:
             raise InputError(f"{path}: this table of the store is missing or damaged") from error
+        if packed != _sealed(packed, table):
+            raise InputError(f"{path}: this table of the store is damaged, or another program has changed it")
+        return pl.read_parquet(packed)
 
     def _write(self, part: Part, games: Sequence[Game], files: Sequence[File]) -> None:
         for table, frame in _tables(games, files).items():
             (self.folder / table).mkdir(exist_ok=True)
             with (self.folder / ".incoming" / table).open("wb") as file:
                 # Through memory, so that a full disk is the system's own error and not one of Polars.
-                frame.write_parquet(packed := BytesIO())
-                file.write(packed.getbuffer())
+                frame.write_parquet(packed := BytesIO(), metadata={"mimicraft": SEAL.decode() + "0" * 8})
+                file.write(_sealed(packed.getvalue(), table))
                 file.flush()
                 os.fsync(file.fileno())
         for table in SCHEMAS:
@@ -202,6 +207,13 @@ class Store:
                 for player, rows in places:
                     setattr(player, table, events[rows])
         return games
+
+
+def _sealed(packed: bytes, table: str) -> bytes:
+    """With the checksum of all the rest in its footer, since Polars reads most flipped bits as data."""
+    before, _, after = packed.rpartition(SEAL)
+    checksum = zlib.crc32(after[8:], zlib.crc32(before, zlib.crc32(table.encode())))
+    return b"%s%s%08x%s" % (before, SEAL, checksum, after[8:])
 
 
 def _values(column: pl.Series) -> list[Any]:

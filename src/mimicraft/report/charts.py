@@ -60,7 +60,11 @@ def dendrogram(top: Twigs, strategies: Strategies) -> Figure:
         "x": [5 + 10 * at for at in range(len(counts))],
         "y": [0] * len(counts),
         "mode": "markers",
-        "marker": {"color": [_colour(at) for at in commonest], "symbol": "square", "size": 9},
+        "marker": {
+            "color": [_colour(at) for at in commonest],
+            "symbol": ["square" if at < len(COLOURS) else "circle" for at in commonest],
+            "size": 9,
+        },
         "text": [
             f"{sum(own)} games, most of them {label(strategies.names[at])}"
             for own, at in zip(counts, commonest, strict=True)
@@ -82,7 +86,13 @@ def over_time(item: str, groups: Groups, pupil: Groups | None = None) -> Figure:
                 axis=0
             ).clip(1)
             enough = going.sum(axis=0) >= min(LEAST_GAMES, max(len(builds), 1))
-            lines.append(_line(np.where(enough, means, np.nan), name, {"color": _colour(at), "dash": dash}))
+            lines.append(
+                _line(
+                    np.where(enough, means, np.nan),
+                    name,
+                    {"color": _colour(at), "dash": dash if at < len(COLOURS) else "dash"},
+                )
+            )
     return figure(lines, "Minutes", "")
 
 

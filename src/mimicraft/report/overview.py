@@ -1,6 +1,7 @@
 """`report`: one page about a match-up."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, Unpack
 
@@ -9,11 +10,11 @@ from threadpoolctl import threadpool_limits
 from mimicraft.errors import InputError
 from mimicraft.models import survey
 from mimicraft.models.dataset import game_ids, gather
-from mimicraft.models.evaluation import fresh_games
+from mimicraft.models.evaluation import fresh_games, selection_for, timings_for
 from mimicraft.models.learning import Recipe, provenance
 from mimicraft.models.model import Model, opened
 from mimicraft.models.sorting import refuse_filters
-from mimicraft.models.tables import find_tables, gather_tables
+from mimicraft.models.tables import Timings, find_tables, gather_tables
 from mimicraft.parallel import Progress, no_progress
 from mimicraft.readers.batch import Paths
 from mimicraft.readers.files import PathLike
@@ -46,53 +47,61 @@ def write_report(
     **filters: Unpack[Filters],
 ) -> dict[str, Any]:
     """Write the page, and return what `mimicraft report --json` prints."""
-    pages.check_target(Path(output))
-    given, recipe = (
-        opened(model) if model else None,
-        Recipe(clusters=clusters, holdout=HOLDOUT, seed=seed, progress=progress),
-    )
-    if not rules and (tables := find_tables(paths)):
-        refuse_filters(filters)
-        page = _of_tables(tables, Matchup.parse(matchup) if matchup else None, unit, given, recipe)
+    pages.check_target(Path(output), "report.html")
+    given = opened(model) if model else None
+    recipe = Recipe(clusters=clusters, holdout=HOLDOUT, seed=seed, progress=progress)
+    if given:
+        timings = timings_for(given, paths, unit)
+    elif not rules and (tables := find_tables(paths)):
+        timings = gather_tables(tables, Matchup.parse(matchup) if matchup else None, unit, either=True)
     else:
-        matchup = matchup or (str(given.matchup) if given and given.matchup else None)
-        if given and given.rules:
-            filters = Filters({**filters, "workers": filters.get("workers") or given.rules.workers})
-        chosen = Selection.of(matchup, filters, read_rules(rules) if rules else None, unit)
+        timings = None
+    if timings:
+        refuse_filters(filters)
+        page = _of_timings(timings, given or recipe.from_timings(timings, None), recipe)
+    else:
+        own = read_rules(rules) if rules else None
+        chosen = (
+            _fitting(given, paths, matchup, filters, unit)
+            if given
+            else Selection.of(matchup, filters, own, unit)
+        )
         page = _of_games(paths, chosen, given, recipe, jobs)
+    page["model"] = model and ("your model" if isinstance(model, Model) else Path(model).name)
+    page["filters"] = {name.replace("_", " "): value for name, value in filters.items() if value}
     pages.write(Path(output), "report.html", **page)
     return {"report": str(output)} | {
         key: page[key] for key in ("matchup", "games", "set_aside", "duplicates", "skipped")
     }
 
 
-def _of_tables(
-    tables: list[Path], played: Matchup | None, unit: str | None, model: Model | None, recipe: Recipe
-) -> Page:
+def _fitting(
+    model: Model, paths: Paths, matchup: str | None, filters: Filters, unit: str | None
+) -> Selection:
+    needed = selection_for(model, paths, unit)
+    chosen = Selection.of(matchup or str(needed.matchup), filters, needed.rules, unit)
+    if chosen.matchup != needed.matchup:
+        raise InputError(f"the model is for {needed.matchup}, not {chosen.matchup}")
+    return replace(chosen, game=needed.game or chosen.game, workers=needed.workers or chosen.workers)
+
+
+def _of_timings(timings: Timings, model: Model, recipe: Recipe) -> Page:
     """A table has one side of each game, so it is that side's opening that is predicted."""
-    timings = gather_tables(tables, played, unit, either=True)
-    model = model or recipe.from_timings(timings, played and played.other)
     page, _ = _strategies(timings.builds, None, recipe)
     builds, account = fresh_games(model, timings.builds, {"set_aside": {}})
-    page |= {
-        "matchup": timings.played and str(timings.played),
-        "games": len(timings.builds),
-    } | timings.account()
-    return _with_openings(page, model, builds, account["held_out"])
+    page |= {"matchup": timings.played and str(timings.played), "games": len(timings.builds)}
+    return _with_openings(page | timings.account(), model, builds, account["held_out"])
 
 
 def _of_games(paths: Paths, chosen: Selection, model: Model | None, recipe: Recipe, jobs: int | None) -> Page:
-    if model and model.matchup not in (None, chosen.matchup):
-        raise InputError(f"the model is for {model.matchup}, not {chosen.matchup}")
     dataset = gather(paths, chosen, jobs, recipe.progress)
     sides, rules = dataset.sides, dataset.rules
-    if model and model.game not in (None, rules.game):
-        raise InputError(f"the model is of {model.game}, and these games of {rules.game}")
     model, builds = model or recipe.from_games(dataset, chosen), [side.build(rules) for side in sides]
     page, strategies = _strategies(builds, rules, recipe)
     page |= provenance(sides, rules) | dataset.account() | {"matchup": str(chosen.matchup), "rules": rules}
     page["maps"] = survey.records_by((side.game.map for side in sides), builds)
-    page["players"] = survey.records_by((side.player.name for side in sides), builds)
+    spelt = {side.player.name.casefold(): side.player.name for side in sides}
+    page["players"] = survey.records_by((spelt[side.player.name.casefold()] for side in sides), builds)
     scored, account = fresh_games(model, sides, {"set_aside": {}})
     with threadpool_limits(1):
         if model.producer:
@@ -110,10 +119,8 @@ def _strategies(builds: Sequence[Build], rules: Rules | None, recipe: Recipe) ->
     with threadpool_limits(1):
         found = by_clusters(builds, rules, recipe.clusters, seed=recipe.seed)
         assert isinstance(found.sorter, Centroids)
-        figures, groups = (
-            {"dendrogram": charts.dendrogram(twigs(found.sorter, builds), found)},
-            found.sort(builds),
-        )
+        top = twigs(found.sorter, builds)
+    figures, groups = {"dendrogram": charts.dendrogram(top, found)} if top.links else {}, found.sort(builds)
     over_time = {item: charts.over_time(item, groups) for item in survey.telling_items(groups)}
     return {"listed": found.listed, "figures": figures, "over_time": over_time}, found
 

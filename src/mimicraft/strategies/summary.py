@@ -57,6 +57,9 @@ class Strategies:
             raise InputError("the model learned a table's own labels, and these games have none")
         return [build.labels or (OTHER,) for build in builds]
 
+    def labelled(self, builds: Sequence[Build]) -> list[Build]:
+        return [build._replace(labels=own) for build, own in zip(builds, self.labels(builds), strict=True)]
+
     def sort(self, builds: Sequence[Build]) -> dict[str, list[Build]]:
         """The builds of each strategy, by the first label of each."""
         groups = {name: list[Build]() for name in self.names}
