@@ -1,8 +1,9 @@
+import struct
 from collections import Counter
 
 import pytest
 from corpus import BROODWAR, broodwar
-from forge_broodwar import BARRACKS, DEPOT, DRONE, HATCHERY, MARINE, POOL, SCV, ZERGLING, Rep
+from forge_broodwar import BARRACKS, DEPOT, DRONE, HATCHERY, MARINE, POOL, SCV, ZERGLING, Rep, pack
 from hypothesis import given
 from hypothesis import strategies as st
 from reading_broodwar import timings
@@ -220,6 +221,12 @@ def test_observers_names_and_results(read):
 def test_a_wrong_frame_count_gives_way_to_the_last_command(read):
     for wrong in (-5000, 10, 20_000_000):
         assert round(read(Rep(seconds=wrong).leave(200, 0)).seconds) == 200
+
+
+def test_a_block_of_rubbish_costs_no_later_command(tmp_path):
+    rep, rubbish = Rep().train(20, SCV, at=1), struct.pack("<IB", 1_000_000, 2) + b"??"
+    (tmp_path / "game.rep").write_bytes(pack(rep.header(), rubbish + rep.commands()))
+    assert started(mimicraft.read_replay(tmp_path / "game.rep").players[0]) == [(20, "SCV")]
 
 
 def test_damage_is_named(tmp_path):

@@ -127,9 +127,8 @@ def _parse(line: bytes) -> Any:
 
 def _check(message: Any) -> None:
     def number(name: str, value: Any, most: float) -> None:
-        least = (
-            -most if name in ("minerals", "gas") else 0
-        )  # builders on their way may owe more than there is
+        # Builders on their way may owe more than there is.
+        least = -most if name in ("minerals", "gas") else 0
         if type(value) not in (int, float) or not least <= value <= most:
             raise InputError(f"{name} must be a number from {least:,.0f} to {most:,.0f}, not {value!r}")
 

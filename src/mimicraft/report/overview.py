@@ -120,7 +120,8 @@ def _strategies(builds: Sequence[Build], rules: Rules | None, recipe: Recipe) ->
         found = by_clusters(builds, rules, recipe.clusters, seed=recipe.seed)
         assert isinstance(found.sorter, Centroids)
         top = twigs(found.sorter, builds)
-    figures, groups = {"dendrogram": charts.dendrogram(top, found)} if top.links else {}, found.sort(builds)
+    figures = {"dendrogram": charts.dendrogram(top, found)} if top.links else {}
+    groups = found.sort(builds)
     over_time = {item: charts.over_time(item, groups) for item in survey.telling_items(groups)}
     return {"listed": found.listed, "figures": figures, "over_time": over_time}, found
 

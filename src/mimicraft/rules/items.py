@@ -45,6 +45,16 @@ class Item:
         return self.role in ("techlab", "reactor")
 
     @property
+    def host(self) -> str:
+        """The building that it is made at: for a Tech Lab's research, the one that the lab stands beside."""
+        return self.needs[0] if self.made_by == ("TechLab",) else self.made_by[0]
+
+    @property
+    def lab(self) -> str | None:
+        """The Tech Lab that it takes, if any."""
+        return f"{self.host}TechLab" if "TechLab" in (*self.needs, *self.made_by) else None
+
+    @property
     def title(self) -> str:
         """As players say it: Twilight Council, Blink, +1 Ground Weapons."""
         words = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", self.name)

@@ -31,14 +31,8 @@ class Literal(Economy):
         return super().order(self._first(name))
 
     def _first(self, name: str) -> str:
-        self.buildings.swaps, item = False, self.item(name)
-        host = item.needs[0] if item.made_by == ("TechLab",) else item.made_by[0]
-        lab = f"{host}TechLab"
-        return (
-            lab
-            if "TechLab" in (*item.needs, *item.made_by) and not self.state.made[self.state.tree.index[lab]]
-            else name
-        )
+        self.buildings.swaps, lab = False, self.item(name).lab
+        return lab if lab and not self.state.made[self.state.tree.index[lab]] else name
 
 
 def write(models: Sequence[Model], output: Path, seed: int) -> list[Path]:

@@ -165,20 +165,18 @@ class Hands:
             return None
         if needs_power(item):
             return None if state.working[state.tree.index["Pylon"]] else rules.items["Pylon"]
-        at_a_lab = item.made_by == ("TechLab",)
-        if not (item.is_addon or at_a_lab or "TechLab" in item.needs):
+        if not (item.is_addon or item.lab):
             return None
-        name = item.needs[0] if at_a_lab else item.made_by[0]
-        hosts = frame.named(name)
-        others = [one for other in sorted(rules.with_reactor - {name}) for one in frame.named(other)]
+        hosts = frame.named(item.host)
+        others = [one for other in sorted(rules.with_reactor - {item.host}) for one in frame.named(other)]
         bare = [
             host for host in hosts if not host.raw.add_on_tag and self._sites.has_room_beside(host, frame)
         ]
         if item.is_addon:
             if not bare:
                 self.swaps.swap(hosts, [other for other in others if not other.raw.add_on_tag], frame)
-        elif not (frame.by_type[type_id(f"{name}TechLab")] or self.swaps.bound):
+        elif item.lab and not (frame.by_type[type_id(item.lab)] or self.swaps.bound):
             labs = [other for other in others if self._addon(other, frame) == "techlab"]
             if not self.swaps.swap(bare or hosts, labs, frame) and bare:
-                return rules.items[f"{name}TechLab"]
+                return rules.items[item.lab]
         return None

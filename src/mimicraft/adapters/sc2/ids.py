@@ -99,8 +99,8 @@ class Catalog:
     def _makers(self, item: Item) -> set[int]:
         if item.larva:
             return {type_id("Larva")}
-        if item.made_by == ("TechLab",):
-            return {type_id(f"{item.needs[0]}TechLab")}
+        if item.lab and item.kind == "upgrade":
+            return {type_id(item.lab)}
         return {type_id(maker.name) for maker in self.rules.makers(item)}
 
     def _entry(self, item: Item, data: Any) -> Any:

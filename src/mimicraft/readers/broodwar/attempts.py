@@ -14,6 +14,7 @@ from mimicraft.readers.broodwar.hindsight import CANCELS, Attempt, judge
 from mimicraft.rules import Item, Rules, tech_tree
 
 LAST_PLACE = 254  # of a queue
+JUDGED = ["kind", "item", "times", "tag", "short", "cancelled"]
 _MERGED = {"Archon": kinds.MERGE_ARCHON, "Dark Archon": kinds.MERGE_DARK_ARCHON}
 
 
@@ -51,14 +52,8 @@ def find_entries(rows: NDArray[np.int32], rules: Rules, race: str) -> tuple[Tabl
     ]
     attempts = [one for one in judge(attempts, levels) if one.kind != kinds.TRAIN]
     places = np.array([one.place for one in attempts], int)
-    for name, column in zip(
-        _JUDGED, zip(*(_entry(one, tree.index) for one in attempts), strict=True), strict=False
-    ):
-        entries[name][places] = column
+    entries[JUDGED][places] = np.array([_entry(one, tree.index) for one in attempts], entries[JUDGED].dtype)
     return entries[(item >= 0) | unqueuing], attempts
-
-
-_JUDGED = ("kind", "item", "times", "tag", "short", "cancelled")
 
 
 def _entry(one: Attempt, index: dict[str, int]) -> tuple[int, int, int, int, bool, float]:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from mimicraft.clock import MAX_SECONDS
 from mimicraft.errors import InputError
 from mimicraft.kernel import kernel
 
@@ -46,7 +47,7 @@ _SIZES = bytes(_SIZE_OF.get(kind, _UNKNOWN) for kind in range(256)) + bytes(k in
 
 PLAYERS, GROUPS, SELECTED = 8, 10, 12
 MOST_COMMANDS = 200_000  # of those that are kept; the longest games have 5,000
-MOST_FRAMES = int(24 * 3600 / FRAME)
+MOST_FRAMES, LONGEST_GAP = int(MAX_SECONDS / FRAME), int(3600 / FRAME)
 _ROW = 6 + 1 + SELECTED
 
 
@@ -91,8 +92,9 @@ def _walk(data: bytes, sizes: bytes, rows: memoryview, moves: memoryview) -> tup
     at = kept = moved = last = 0
     while at + 5 <= len(data):
         frame, end = word(at) + (word(at + 2) << 16), at + 5 + data[at + 4]
-        if not last <= frame <= MOST_FRAMES or end > len(data):
-            break  # a game that crashed leaves rubbish after its last frame
+        if not last <= frame <= min(last + LONGEST_GAP, MOST_FRAMES) or end > len(data):
+            at = end  # a block of rubbish, as a crash leaves, must not cost the rest of the game
+            continue
         at, last = at + 5, frame
         while at + 2 <= end:
             player, kind = data[at] + 0, data[at + 1] + 0
