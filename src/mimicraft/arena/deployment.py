@@ -1,5 +1,6 @@
 """Putting armies on a map, out of each other's sight."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from math import ceil, sqrt
@@ -44,19 +45,24 @@ def deploy(
     combat = Combat(rules, roster, ground, len(setups) * copies, max(map(len, armies)), time_limit)
     combat.battles["map"] = np.repeat([distinct.index(one) for one in maps], copies)
     combat.battles["dice"][:, 0] = np.repeat([rng.integers(2**48) for rng in rngs], copies)
+    alike = defaultdict(list)  # armies of one seat and size are placed together
     for s, (setup, rng) in enumerate(zip(setups, rngs, strict=True)):
         for army, seat in ((setup.red, setup.red_seat), (setup.blue, 1 - setup.red_seat)):
-            kinds = rng.permutation(army)
-            places = _formation(roster.radius[kinds], 2 * seat - 1, rng) + half_size * (1 + 1j)
-            combat.place(slice(s * copies, (s + 1) * copies), seat, kinds, places.real, places.imag)
+            alike[seat, len(army)].append((s, rng.permutation(army), rng.random(3)))
+    for (seat, _), drawn in alike.items():
+        numbers, kinds, dice = (np.repeat(column, copies, axis=0) for column in zip(*drawn, strict=True))
+        places = _formations(roster.radius[kinds], 2 * seat - 1, dice) + half_size * (1 + 1j)
+        combat.place(
+            numbers * copies + np.arange(len(numbers)) % copies, seat, kinds, places.real, places.imag
+        )
     return combat
 
 
-def _formation(radii: Array, side: int, rng: np.random.Generator) -> Array:
+def _formations(radii: Array, side: int, dice: Array) -> Array:
     """Places as complex numbers, from the map's centre. A sunflower's spiral packs any number evenly."""
-    areas = radii**2 / PACKING
-    out = np.sqrt(areas.cumsum() - areas / 2)
-    turn = np.arange(len(radii)) * GOLDEN_ANGLE + rng.uniform(0, 2 * np.pi)
-    east = side * (HALF_BAND + 2 + out[-1] + rng.uniform(0, 1.5))
-    places: Array = east + 1j * rng.uniform(-6, 6) + out * np.exp(1j * turn)
+    areas, (twist, depth, north) = radii**2 / PACKING, dice.T[:, :, None]
+    out = np.sqrt(areas.cumsum(axis=1) - areas / 2)
+    turn = np.arange(radii.shape[1]) * GOLDEN_ANGLE + 2 * np.pi * twist
+    east = side * (HALF_BAND + 2 + out[:, -1:] + 1.5 * depth)
+    places: Array = east + 1j * (12 * north - 6) + out * np.exp(1j * turn)
     return places

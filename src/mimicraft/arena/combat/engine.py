@@ -63,14 +63,17 @@ class Combat:
         laws["widest"] = roster.radius[self.kinds["size"] == 0].max(initial=0)
         laws["fastest"], laws["farthest"] = roster.speed.max(), self.kinds["sight"].max()
 
-    def place(self, rows: slice | int, seat: int, kinds: Table, x: Table, y: Table) -> None:
-        """Put a seat's army into some of the battles."""
-        army = self.units[rows, seat * self.slots : seat * self.slots + len(kinds)]
-        army["kind"], army["x"], army["y"], army["alive"] = kinds, x, y, True
-        for name in ("health", "shields", "radius", "flies", "energy"):
-            army[name] = self.kinds[name][kinds]
-        army["bumps"] = ~army["flies"] & (self.kinds["size"][kinds] == 0)
-        self.battles["used"][rows, seat] = len(kinds)
+    def place(self, rows: Table | int, seat: int, kinds: Table, x: Table, y: Table) -> None:
+        """Put a seat's army into some of the battles: the same for all, or one of a size for each."""
+        size = np.shape(kinds)[-1]
+        columns = {
+            name: self.kinds[name][kinds] for name in ("health", "shields", "radius", "flies", "energy")
+        }
+        columns |= {"kind": kinds, "x": x, "y": y, "alive": True}
+        columns["bumps"] = ~columns["flies"] & (self.kinds["size"][kinds] == 0)
+        for name, values in columns.items():
+            self.units[name][rows, seat * self.slots : seat * self.slots + size] = values
+        self.battles["used"][rows, seat] = size
 
     def advance(self, steps: int = 1) -> None:
         """Let the scripts give their orders, and carry out those in `units`."""
