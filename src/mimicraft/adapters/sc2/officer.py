@@ -11,12 +11,12 @@ from mimicraft.adapters.sc2.frame import Frame, Thing
 from mimicraft.adapters.sc2.ids import STANCES, Catalog, ability_id
 from mimicraft.agent.observation import Command, Observation
 from mimicraft.agent.roles import roles
+from mimicraft.arena.combat.abilities import CLOAKS_FROM, SPARE_ENERGY, SPARE_HEALTH, STAYS_ROOTED, WARNING
 from mimicraft.rules.combat import Fighter, army_of
 
 ABILITIES = {"move": "MOVE_MOVE", "attack_move": "ATTACK", "attack": "ATTACK", "hold": "HOLDPOSITION"}
 ERRANDS = {ability_id(name) for name in ("EFFECT_INJECTLARVA", "BUILD_CREEPTUMOR_QUEEN")}
 SAME_PLACE, STRAYED, REMINDS = 0.5, 7, 2  # cells, cells, seconds
-WARNING, CLOAKS_FROM, STAYS_ROOTED = 2, 5, 2  # cells beyond its range; seconds with no target
 
 
 class Post(NamedTuple):
@@ -119,9 +119,11 @@ class Officer:
         assert fighter.stance
         stance, post = fighter.stance, self._posts.get(thing.tag)
         if stance.lasts:
-            return taken or (gap < 1 and thing.raw.health > 2 * stance.cost)
+            return taken or (gap < 1 and thing.raw.health > SPARE_HEALTH * stance.cost)
         if stance.drain:
-            return gap < CLOAKS_FROM * (1 + taken) and (taken or thing.raw.energy > stance.cost + 5)
+            return gap < CLOAKS_FROM * (1 + taken) and (
+                taken or thing.raw.energy > stance.cost + SPARE_ENERGY
+            )
         if gap < WARNING and not (post and post.action == "move"):
             self._fought[thing.tag] = time + stance.change * (not taken)
         settles = post is not None and not (thing.doing or thing.raw.is_flying)

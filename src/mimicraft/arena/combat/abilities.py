@@ -7,7 +7,8 @@ from mimicraft.kernel import Table, helper
 WARNING = 2  # cells beyond its range at which a unit takes a stance that is slow to take
 STAYS_ROOTED = 2  # seconds with nothing to fire at
 NEAR_ITS_POST = 5
-SPARE_HEALTH = 2  # times what a stance costs
+SPARE_HEALTH, SPARE_ENERGY = 2, 5  # times what a stance costs; beyond what it costs
+CLOAKS_FROM = 5  # cells beyond its range
 HEARS = 5  # cells beyond its range from which a healer comes
 
 
@@ -26,8 +27,8 @@ def choose_stance(unit: Table, units: Table, kinds: Table, duels: Table, grid: G
         ):
             unit.kind, unit.left, unit.health = form, kind.lasts, unit.health - kind.cost
     elif kind.drain:
-        wanted = _has_target(unit, form, units, kinds, duels, grid, enemy, HEARS)
-        if wanted and not taken and unit.energy > kind.cost + 5:
+        wanted = _has_target(unit, form, units, kinds, duels, grid, enemy, CLOAKS_FROM)
+        if wanted and not taken and unit.energy > kind.cost + SPARE_ENERGY:
             unit.kind, unit.left, unit.energy = form, STAYS_ROOTED, unit.energy - kind.cost
         elif wanted and taken and unit.energy > 0:
             unit.left = STAYS_ROOTED
