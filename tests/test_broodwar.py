@@ -136,6 +136,8 @@ def test_every_command_takes_them(real, run, tmp_path):
     assert next(iter(report["openings"])) == report["played"] == "Barracks expand"
     model = mimicraft.learn(store, "ZvZ")
     assert "Spawning Pool" in {order["item"] for order in mimicraft.plan(model, "3:00")["plans"][0]["orders"]}
+    for plan in mimicraft.plan(model, "2:00", count=20, jobs=1)["plans"]:  # a late Drone is still waited for
+        assert next((order["supply"] for order in plan["orders"] if order["item"] == "Overlord"), 9) >= 8
     with pytest.raises(InputError, match="model is of sc2, and this replay of broodwar"):
         mimicraft.advise("pro-TvZ", game, 60)
 

@@ -93,6 +93,13 @@ def test_it_saves_up_for_an_expansion(tvp):
     assert passed_over > 4 and economy.state.time < 180
 
 
+@pytest.mark.parametrize("matchup", ["ZvP", "ZvT"])
+def test_zerg_saves_up_for_the_overlord_at_13_as_the_pros_do(matchup):
+    plans = mimicraft.plan(f"pro-{matchup}", "1:00", count=20, jobs=1)["plans"]
+    supply = [next(o["supply"] for o in plan["orders"] if o["item"] == "Overlord") for plan in plans]
+    assert supply.count(13) >= 12
+
+
 @pytest.mark.parametrize("seed", range(3))
 def test_lost_workers_and_tech_are_replaced(tvp, seed):
     economy, manager = played(tvp, 300, seed)

@@ -25,6 +25,7 @@ CATCH_UP = 1.0  # of an order's lateness, how much the next may make up
 QUEUED = 1.2  # an order due this soon after it becomes possible is given as soon as it is
 SHUNNED = 4.0  # for how long an order that could not be given is not tried again
 SHARPEN, PIVOT = 0.5, 0.25  # a building or upgrade with less than this chance gets less still
+LIKELY, LONGEST_SAVING = 0.25, 40.0  # with such a chance, an order is worth so many seconds' wait
 PULL = 0.8  # towards the variant
 
 
@@ -122,12 +123,16 @@ class NextPolicy:
         self._luck = rng.random(len(model.items))
         self._variant: int | None = None
         self._shunned: dict[int, float] = {}
+        self._late: tuple[int, int] | None = None  # the number and item of the last order that was overdue
 
     def wanted(self, state: State) -> Mask:
         number, wanted = len(state.orders), np.zeros(len(state.made), bool)
         draw = self._draws.get(number)
         if draw and state.time > draw.deadline:
-            self._shunned[draw.item] = state.time + SHUNNED
+            # A wait is only estimated, so an order that is late once may be drawn again at once.
+            if self._late == (number, draw.item):
+                self._shunned[draw.item] = state.time + SHUNNED
+            self._late = number, draw.item
         if not draw or state.time > draw.deadline or draw.sightings != len(state.sightings):
             before = self._draws.get(number - 1)
             draw = self._draw(
@@ -152,8 +157,9 @@ class NextPolicy:
         wait = given.wait[0].clip(0)
         allowed = given.coming[0] & model.habits.sensible(state)[model.items]
         allowed &= [self._shunned.get(item, 0) <= now for item in model.items.tolist()]
+        soon = wait < np.where(chances > LIKELY, LONGEST_SAVING, LONGEST_WAIT)
         # At full supply, waiting for room is right: anything else would be buildings without end.
-        within_reach = allowed & ((wait < LONGEST_WAIT) | (state.supply > state.rules.supply_cap - 6))
+        within_reach = allowed & (soon | (state.supply > state.rules.supply_cap - 6))
         urgent = within_reach & model.habits.urgent(state, given.wait[0], model.items, planned)
         if not (choices := np.flatnonzero(urgent if urgent.any() else within_reach)).size:
             return Draw(int(model.items[0]), np.inf, now + PATIENCE, len(state.sightings))
