@@ -27,9 +27,9 @@ if __name__ == "__main__":
     rows = []
     for name in sys.argv[2:] or MEANT:
         random.seed(0)
-        names = runpy.run_path(str(Path(sys.argv[1], "examples", f"{name}.py")))
-        (bot,) = (one for one in names.values() if isinstance(one, type) and BotAI in one.__bases__)
-        with redirect_stdout(sys.stderr):
+        with redirect_stdout(sys.stderr):  # python-sc2 binds its log to standard output as it is imported
+            names = runpy.run_path(str(Path(sys.argv[1], "examples", f"{name}.py")))
+            (bot,) = (one for one in names.values() if isinstance(one, type) and BotAI in one.__bases__)
             result = served(bot(), f"{name[0].upper()}vP", opponent="easy", until="15:00")
         built = Counter(order["item"] for order in result["orders"])
         rows.append(

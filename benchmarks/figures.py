@@ -1,4 +1,4 @@
-"""Run the benchmarks, and put what each prints into docs/figures.md. All of them take about five hours.
+"""Run the benchmarks, and put what each prints into docs/figures.md. All of them take a few hours.
 
 In the page, a block starts with a comment that holds its command and ends with `<!-- end -->`.
 """
